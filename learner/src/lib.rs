@@ -1,0 +1,1 @@
+//! Brute-force smallest-first induction of search rules for multitac.

@@ -1,0 +1,1 @@
+//! Type checking, lowering and interpretation of MiniZinc models for multitac.

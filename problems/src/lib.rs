@@ -1,0 +1,1 @@
+//! Example models for multitac, with seeded instance generators.

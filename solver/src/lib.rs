@@ -1,0 +1,1 @@
+//! The search engine of multitac and of the crates that it writes.

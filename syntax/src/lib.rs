@@ -1,0 +1,1 @@
+//! The MiniZinc parser and data reader of multitac.

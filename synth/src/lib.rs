@@ -1,0 +1,1 @@
+//! Strategy search and Rust code generation for multitac.
