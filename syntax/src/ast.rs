@@ -168,7 +168,7 @@ pub struct Expr {
 #[derive(Clone, Debug, PartialEq)]
 pub enum ExprKind {
     Bool(bool),
-    /// Not negative: `-1` is a negation. The one exception is `i64::MIN`.
+    /// `-1` is a negation, so this is negative only for `i64::MIN` and the exponent of `x⁻¹`.
     Int(i64),
     Float(f64),
     Infinity,

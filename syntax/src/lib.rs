@@ -3,10 +3,16 @@
 mod array;
 pub mod ast;
 mod int_set;
+mod lexer;
 pub mod ops;
+mod parser;
 mod source;
+mod value;
 
 pub use array::Array;
 pub use int_set::{IntSet, Members};
+pub use lexer::quote_identifier;
 pub use ops::{OpError, OpResult};
+pub use parser::{parse_expression, parse_model};
 pub use source::{Diagnostic, FileId, SourceMap, Span};
+pub use value::{Dimension, EnumType, FromValue, Scalar, Shape, Value};

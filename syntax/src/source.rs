@@ -16,6 +16,17 @@ use codespan_reporting::term;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct FileId(u32);
 
+impl FileId {
+    /// The file that a map was given after `index` others.
+    pub const fn new(index: u32) -> Self {
+        Self(index)
+    }
+
+    pub const fn index(self) -> u32 {
+        self.0
+    }
+}
+
 /// A range of bytes in a source file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Span {
@@ -90,6 +101,11 @@ impl SourceMap {
             Ok(text) => Ok(self.add(name, text)),
             Err(error) => Err(Diagnostic::new(format!("cannot read {name}: {error}"))),
         }
+    }
+
+    /// The files, in the order in which they were added.
+    pub fn files(&self) -> impl Iterator<Item = FileId> + use<> {
+        (0..self.files.len() as u32).map(FileId)
     }
 
     fn file(&self, file: FileId) -> Option<&Arc<SourceFile>> {
