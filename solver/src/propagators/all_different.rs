@@ -16,7 +16,10 @@ pub struct ValueTaken {
 impl ValueTaken {
     pub fn for_each(vars: &[Var]) -> impl Iterator<Item = Self> {
         let vars: Rc<[Var]> = vars.into();
-        (0..vars.len()).map(move |taker| Self { vars: Rc::clone(&vars), taker })
+        (0..vars.len()).map(move |taker| Self {
+            vars: Rc::clone(&vars),
+            taker,
+        })
     }
 }
 
@@ -39,7 +42,13 @@ impl Propagate for ValueTaken {
         Ok(())
     }
 
-    fn explain(&mut self, goal: Option<Lit>, _: Hint, _: &impl Domains, because: &mut Vec<Lit>) -> Work {
+    fn explain(
+        &mut self,
+        goal: Option<Lit>,
+        _: Hint,
+        _: &impl Domains,
+        because: &mut Vec<Lit>,
+    ) -> Work {
         because.push(self.vars[self.taker].equals(inferred(goal).value));
         3
     }
@@ -103,7 +112,9 @@ impl Propagate for Pigeonhole {
         }
         if supply == self.vars.len() {
             for (&values, &var) in self.values.iter().zip(&self.vars) {
-                if !values.is_power_of_two() && let Some(value) = ones(values & !contested).next() {
+                if !values.is_power_of_two()
+                    && let Some(value) = ones(values & !contested).next()
+                {
                     domains.infer(var.equals(self.first + value as i64), 0)?;
                 }
             }
@@ -113,7 +124,13 @@ impl Propagate for Pigeonhole {
 
     /// Denies the goal and matches variables to values. The first that finds none marks out a set
     /// of variables with too few values (Hall's condition), often far smaller than the whole.
-    fn explain(&mut self, goal: Option<Lit>, _: Hint, before: &impl Domains, because: &mut Vec<Lit>) -> Work {
+    fn explain(
+        &mut self,
+        goal: Option<Lit>,
+        _: Hint,
+        before: &impl Domains,
+        because: &mut Vec<Lit>,
+    ) -> Work {
         let denied = |var: Var| match goal {
             Some(goal) if goal.var == var => 1 << (goal.value - self.first),
             _ => 0,
@@ -127,7 +144,10 @@ impl Propagate for Pigeonhole {
             if self.seat(unseated, &mut holders, &mut scarce) {
                 continue;
             }
-            for position in ones(scarce).filter_map(|value| holders[value]).chain([unseated]) {
+            for position in ones(scarce)
+                .filter_map(|value| holders[value])
+                .chain([unseated])
+            {
                 let var = self.vars[position];
                 let lost = ones(self.root[position] & !scarce & !denied(var));
                 because.extend(lost.map(|value| absence(before, var, self.first + value as i64)));

@@ -30,12 +30,19 @@ pub struct Arithmetic {
 
 impl Arithmetic {
     pub fn new(problem: &Problem, operator: Operator, vars: [Var; 3]) -> Self {
-        let root = vars.map(|var| problem.bounds(var)).map(|(min, max)| Interval::new(min, max));
-        Self { operator, vars, root: Box::new(root) }
+        let root = vars
+            .map(|var| problem.bounds(var))
+            .map(|(min, max)| Interval::new(min, max));
+        Self {
+            operator,
+            vars,
+            root: Box::new(root),
+        }
     }
 
     fn bounds(&self, domains: &impl Domains) -> [Interval; 3] {
-        self.vars.map(|var| Interval::new(domains.min(var), domains.max(var)))
+        self.vars
+            .map(|var| Interval::new(domains.min(var), domains.max(var)))
     }
 
     /// Where the variable at `target` must lie.

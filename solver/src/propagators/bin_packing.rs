@@ -30,7 +30,11 @@ pub struct Packing {
 
 impl Packing {
     pub fn new(packing: &BinPacking) -> Self {
-        let items = packing.sizes.iter().copied().zip(packing.bin_of_item.iter().copied());
+        let items = packing
+            .sizes
+            .iter()
+            .copied()
+            .zip(packing.bin_of_item.iter().copied());
         let mut items: Box<[_]> = items.filter(|&(size, _)| size > 0).collect();
         items.sort_by_key(|&(size, _)| Reverse(size));
         Self {
@@ -79,7 +83,12 @@ impl Packing {
     /// Takes the open items out of the bins that are too full, among one window of bins.
     fn prune_window(&self, domains: &mut impl Prune, first: usize) -> Result<(), Conflict> {
         let window = first..first + WINDOW as usize;
-        let mut bins = self.by_room.iter().rev().filter(|bin| window.contains(bin)).peekable();
+        let mut bins = self
+            .by_room
+            .iter()
+            .rev()
+            .filter(|bin| window.contains(bin))
+            .peekable();
         let first_value = self.first_bin + first as i64;
         let mut too_full = 0;
         for &item in self.open.iter().rev() {
@@ -95,7 +104,14 @@ impl Packing {
     }
 
     /// Names the largest items in `bin`, but for `except`, until they take more than `room`.
-    fn overfill(&self, bin: usize, mut room: i64, except: Option<usize>, before: &impl Domains, because: &mut Vec<Lit>) {
+    fn overfill(
+        &self,
+        bin: usize,
+        mut room: i64,
+        except: Option<usize>,
+        before: &impl Domains,
+        because: &mut Vec<Lit>,
+    ) {
         for (position, &(size, var)) in self.items.iter().enumerate() {
             if room < 0 {
                 return;
@@ -135,7 +151,8 @@ impl Propagate for Packing {
         if let Some(bin) = self.rooms.iter().position(|&room| room < 0) {
             return Err(domains.fail(2 * bin as Hint));
         }
-        self.by_room.sort_unstable_by_key(|&bin| (Reverse(self.rooms[bin]), bin));
+        self.by_room
+            .sort_unstable_by_key(|&bin| (Reverse(self.rooms[bin]), bin));
         if let Some(hint) = self.shortage() {
             return Err(domains.fail(hint));
         }
@@ -154,8 +171,17 @@ impl Propagate for Packing {
     ) -> Work {
         let bin = (hint / 2) as usize;
         if goal.is_some() {
-            let (item, bin) = (hint as usize, (inferred(goal).value - self.first_bin) as usize);
-            self.overfill(bin, self.capacities[bin] - self.items[item].0, Some(item), before, because);
+            let (item, bin) = (
+                hint as usize,
+                (inferred(goal).value - self.first_bin) as usize,
+            );
+            self.overfill(
+                bin,
+                self.capacities[bin] - self.items[item].0,
+                Some(item),
+                before,
+                because,
+            );
         } else if hint & WASTED == 0 {
             self.overfill(bin, self.capacities[bin], None, before, because);
         } else if hint != TOO_MUCH {

@@ -21,7 +21,11 @@ pub struct Counting {
 
 impl Counting {
     pub fn new(vars: &[Var], counts: &[(i64, Var)]) -> Self {
-        Self { vars: vars.into(), counts: counts.into(), open: Vec::with_capacity(vars.len()) }
+        Self {
+            vars: vars.into(),
+            counts: counts.into(),
+            open: Vec::with_capacity(vars.len()),
+        }
     }
 }
 
@@ -63,7 +67,11 @@ impl Propagate for Counting {
                 continue;
             }
             domains.spend(self.open.len() as Work);
-            for &(var, _) in self.open.iter().filter(|(_, values)| values >> offset & 1 == 1) {
+            for &(var, _) in self
+                .open
+                .iter()
+                .filter(|(_, values)| values >> offset & 1 == 1)
+            {
                 if is_full {
                     domains.infer(var.differs(value), hint + VALUE_FULL)?;
                 } else {
@@ -92,7 +100,9 @@ impl Propagate for Counting {
         let is_witness = |var: &Var| kind < VALUE_FULL || *var != goal.var;
         let witnesses = self.vars.iter().copied().filter(is_witness);
         if kind == COUNT_ROSE || kind == VALUE_FULL {
-            let takers = witnesses.map(|var| var.equals(value)).filter(|&lit| before.entails(lit));
+            let takers = witnesses
+                .map(|var| var.equals(value))
+                .filter(|&lit| before.entails(lit));
             because.extend(takers.take(bound.max(0) as usize));
             because.extend((kind == VALUE_FULL).then_some(count.at_most(bound)));
         } else {

@@ -34,8 +34,16 @@ impl Propagate for Clause {
         }
     }
 
-    fn explain(&mut self, _: Option<Lit>, hint: Hint, _: &impl Domains, because: &mut Vec<Lit>) -> Work {
-        let others = (0..).zip(&self.lits).filter(|&(position, _)| hint != position);
+    fn explain(
+        &mut self,
+        _: Option<Lit>,
+        hint: Hint,
+        _: &impl Domains,
+        because: &mut Vec<Lit>,
+    ) -> Work {
+        let others = (0..)
+            .zip(&self.lits)
+            .filter(|&(position, _)| hint != position);
         because.extend(others.map(|(_, &lit)| !lit));
         2 * self.lits.len() as Work
     }

@@ -1,6 +1,8 @@
 //! `earlier + gap <= later`, perhaps under a condition.
 
-use super::narrow::{at_least, at_most, inferred, is_off, is_on, lower_max, raise_min, refute, watch_lits};
+use super::narrow::{
+    at_least, at_most, inferred, is_off, is_on, lower_max, raise_min, refute, watch_lits,
+};
 use super::{Conflict, Event, Hint, Propagate, Prune};
 use crate::{Domains, Lit, Var, Work};
 
@@ -17,7 +19,12 @@ pub struct Difference {
 
 impl Difference {
     pub fn new(condition: Option<Lit>, earlier: Var, gap: i64, later: Var) -> Self {
-        Self { condition, earlier, gap, later }
+        Self {
+            condition,
+            earlier,
+            gap,
+            later,
+        }
     }
 }
 
@@ -33,7 +40,10 @@ impl Propagate for Difference {
         if is_off(domains, self.condition) {
             return Ok(());
         }
-        let (soonest, latest) = (domains.min(self.earlier) + self.gap, domains.max(self.later));
+        let (soonest, latest) = (
+            domains.min(self.earlier) + self.gap,
+            domains.max(self.later),
+        );
         if soonest > latest {
             return refute(domains, self.condition, REFUTED);
         }

@@ -23,7 +23,10 @@ pub struct TaskApart {
 impl TaskApart {
     pub fn for_each(tasks: &[Task]) -> impl Iterator<Item = Self> {
         let tasks: Rc<[Task]> = tasks.into();
-        (0..tasks.len()).map(move |own| Self { tasks: Rc::clone(&tasks), own })
+        (0..tasks.len()).map(move |own| Self {
+            tasks: Rc::clone(&tasks),
+            own,
+        })
     }
 }
 
@@ -36,8 +39,18 @@ fn order(domains: &mut impl Prune, earlier: Task, later: Task, hint: Hint) -> Re
     let (begin, length) = (domains.min(earlier.start), domains.min(earlier.duration));
     let deadline = domains.max(later.start);
     raise_min(domains, later.start, begin + length, hint + LATER_ROSE)?;
-    lower_max(domains, earlier.start, deadline - length, hint + EARLIER_FELL)?;
-    lower_max(domains, earlier.duration, deadline - begin, hint + EARLIER_SHRANK)
+    lower_max(
+        domains,
+        earlier.start,
+        deadline - length,
+        hint + EARLIER_FELL,
+    )?;
+    lower_max(
+        domains,
+        earlier.duration,
+        deadline - begin,
+        hint + EARLIER_SHRANK,
+    )
 }
 
 impl Propagate for TaskApart {
@@ -67,7 +80,11 @@ impl Propagate for TaskApart {
         because: &mut Vec<Lit>,
     ) -> Work {
         let (own, other) = (self.tasks[self.own], self.tasks[(hint / PER_TASK) as usize]);
-        let (earlier, later) = if hint & OWN_IS_EARLIER != 0 { (own, other) } else { (other, own) };
+        let (earlier, later) = if hint & OWN_IS_EARLIER != 0 {
+            (own, other)
+        } else {
+            (other, own)
+        };
         let later_length = before.min(later.duration);
         let later_begin = before.min(later.start);
         because.extend([
@@ -78,9 +95,18 @@ impl Propagate for TaskApart {
         let bound = inferred(goal).value;
         let (begin, length) = (before.min(earlier.start), before.min(earlier.duration));
         because.extend(match hint % OWN_IS_EARLIER {
-            LATER_ROSE => [earlier.duration.at_least(length), at_least(earlier.start, bound - length)],
-            EARLIER_FELL => [earlier.duration.at_least(length), at_most(later.start, bound + length)],
-            _ => [earlier.start.at_least(begin), at_most(later.start, bound + begin)],
+            LATER_ROSE => [
+                earlier.duration.at_least(length),
+                at_least(earlier.start, bound - length),
+            ],
+            EARLIER_FELL => [
+                earlier.duration.at_least(length),
+                at_most(later.start, bound + length),
+            ],
+            _ => [
+                earlier.start.at_least(begin),
+                at_most(later.start, bound + begin),
+            ],
         });
         20
     }

@@ -48,7 +48,13 @@ impl EdgeFinding {
             shift: if mirrored { -length } else { 0 },
             length,
         };
-        let span = |(job, &(_, length))| Span { job, release: 0, deadline: 0, length, load: 0 };
+        let span = |(job, &(_, length))| Span {
+            job,
+            release: 0,
+            deadline: 0,
+            length,
+            load: 0,
+        };
         Self {
             jobs: tasks.iter().map(job).collect(),
             spans: tasks.iter().enumerate().map(span).collect(),
@@ -63,10 +69,12 @@ impl EdgeFinding {
     fn read(&mut self, domains: &impl Domains) {
         for position in 0..self.spans.len() {
             let job = self.spans[position].job;
-            self.spans[position].release = self.jobs[job].start.least(domains) + self.jobs[job].shift;
+            self.spans[position].release =
+                self.jobs[job].start.least(domains) + self.jobs[job].shift;
             self.spans[position].deadline = self.deadline(job, domains);
         }
-        self.spans.sort_unstable_by_key(|span| (Reverse(span.release), span.job));
+        self.spans
+            .sort_unstable_by_key(|span| (Reverse(span.release), span.job));
     }
 
     /// Sets the loads for `deadline`, and returns the soonest that the jobs due by then can end.
@@ -88,7 +96,10 @@ impl EdgeFinding {
 
     /// Says that the jobs in `spans[..=last]` that are due by `deadline` lie in `from..deadline`.
     fn confine(&self, last: usize, from: i64, deadline: i64, because: &mut Vec<Lit>) {
-        for span in self.spans[..=last].iter().filter(|span| span.deadline <= deadline) {
+        for span in self.spans[..=last]
+            .iter()
+            .filter(|span| span.deadline <= deadline)
+        {
             let job = &self.jobs[span.job];
             because.push(self.begins_from(span.job, from));
             because.push(job.start.at_most(deadline - job.length - job.shift));
@@ -115,7 +126,11 @@ impl Propagate for EdgeFinding {
         domains.spend((3 * count * count + 15 * count) as Work);
         self.read(domains);
         for due in 0..count {
-            let Span { job: limiting, deadline, .. } = self.spans[due];
+            let Span {
+                job: limiting,
+                deadline,
+                ..
+            } = self.spans[due];
             let hint = |job: usize| (limiting * MAX_TASKS + job) as Hint;
             let end = self.load(deadline);
             if end > deadline {
@@ -123,11 +138,17 @@ impl Propagate for EdgeFinding {
             }
             // The soonest end of the due jobs, among sets that begin no later than this span.
             let mut end_from_before = i64::MIN;
-            for span in self.spans.iter().rev().take_while(|span| span.release < end) {
+            for span in self
+                .spans
+                .iter()
+                .rev()
+                .take_while(|span| span.release < end)
+            {
                 end_from_before = end_from_before.max(span.release + span.load);
                 if span.deadline > deadline && end_from_before + span.length > deadline {
                     let job = &self.jobs[span.job];
-                    job.start.raise_min(domains, end - job.shift, hint(span.job))?;
+                    job.start
+                        .raise_min(domains, end - job.shift, hint(span.job))?;
                 }
             }
         }
@@ -155,7 +176,11 @@ impl Propagate for EdgeFinding {
         if goal.is_some() {
             // With them, the pushed job cannot end by the deadline.
             let crowded = deadline + 1 - self.jobs[pushed].length;
-            let own = self.spans.iter().take_while(|span| span.job != pushed).count();
+            let own = self
+                .spans
+                .iter()
+                .take_while(|span| span.job != pushed)
+                .count();
             let mut from = crowded;
             if self.spans[own].release < crowded {
                 let last = self.reaching(own, crowded);

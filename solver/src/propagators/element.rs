@@ -24,7 +24,12 @@ struct Array<T> {
 impl<T: Copy> Array<T> {
     fn keep_in_range(&self, domains: &mut impl Prune) -> Result<(), Conflict> {
         raise_min(domains, self.index, self.first, IN_RANGE)?;
-        lower_max(domains, self.index, self.first + self.entries.len() as i64 - 1, IN_RANGE)
+        lower_max(
+            domains,
+            self.index,
+            self.first + self.entries.len() as i64 - 1,
+            IN_RANGE,
+        )
     }
 
     #[inline]
@@ -55,7 +60,11 @@ pub struct Lookup {
 
 impl Lookup {
     pub fn new(index: Var, first: i64, table: &[i64], result: Var) -> Self {
-        let table = Array { index, first, entries: table.into() };
+        let table = Array {
+            index,
+            first,
+            entries: table.into(),
+        };
         Self { table, result }
     }
 }
@@ -70,7 +79,9 @@ impl Propagate for Lookup {
         let Self { table, result } = &*self;
         table.keep_in_range(domains)?;
         domains.spend(15 + 4 * table.span(domains));
-        retain(domains, table.index, INDEX, |domains, index| domains.contains(*result, table.at(index)))?;
+        retain(domains, table.index, INDEX, |domains, index| {
+            domains.contains(*result, table.at(index))
+        })?;
         let first = domains.min(*result);
         let (mut least, mut greatest, mut offered) = (i64::MAX, i64::MIN, 0_u64);
         for entry in table.candidates(domains) {
@@ -99,9 +110,16 @@ impl Propagate for Lookup {
     ) -> Work {
         let goal = inferred(goal);
         if hint == INDEX {
-            because.push(absence_by_bound(before, self.result, self.table.at(goal.value)));
+            because.push(absence_by_bound(
+                before,
+                self.result,
+                self.table.at(goal.value),
+            ));
         } else if hint == RESULT {
-            let against = self.table.indexed().filter(|&(_, entry)| !goal.accepts(entry));
+            let against = self
+                .table
+                .indexed()
+                .filter(|&(_, entry)| !goal.accepts(entry));
             because.extend(against.map(|(index, _)| absence(before, self.table.index, index)));
             return 3 * self.table.entries.len() as Work;
         }
@@ -117,7 +135,11 @@ pub struct Element {
 
 impl Element {
     pub fn new(index: Var, first: i64, items: &[Var], result: Var) -> Self {
-        let items = Array { index, first, entries: items.into() };
+        let items = Array {
+            index,
+            first,
+            entries: items.into(),
+        };
         Self { items, result }
     }
 }
@@ -125,32 +147,49 @@ impl Element {
 /// Why two variables cannot be equal, if their bounds or the value of one of them shows it.
 #[inline]
 fn apart(domains: &impl Domains, left: Var, right: Var) -> Option<[Lit; 2]> {
-    [(left, right), (right, left)].into_iter().find_map(|(one, other)| {
-        let max = domains.max(one);
-        if max < domains.min(other) {
-            Some([at_most(one, max), at_least(other, max + 1)])
-        } else if domains.is_fixed(one) && domains.max(other) >= max && !domains.contains(other, max) {
-            Some([one.equals(max), other.differs(max)])
-        } else {
-            None
-        }
-    })
+    [(left, right), (right, left)]
+        .into_iter()
+        .find_map(|(one, other)| {
+            let max = domains.max(one);
+            if max < domains.min(other) {
+                Some([at_most(one, max), at_least(other, max + 1)])
+            } else if domains.is_fixed(one)
+                && domains.max(other) >= max
+                && !domains.contains(other, max)
+            {
+                Some([one.equals(max), other.differs(max)])
+            } else {
+                None
+            }
+        })
 }
 
 /// Narrows `follower` to the values of `leader`.
-fn follow(domains: &mut impl Prune, follower: Var, leader: Var, hint: Hint) -> Result<(), Conflict> {
+fn follow(
+    domains: &mut impl Prune,
+    follower: Var,
+    leader: Var,
+    hint: Hint,
+) -> Result<(), Conflict> {
     raise_min(domains, follower, domains.min(leader), hint)?;
     lower_max(domains, follower, domains.max(leader), hint)?;
     if domains.records_holes(follower) && domains.records_holes(leader) {
         domains.spend(2 * domains.size(follower));
-        retain(domains, follower, hint, |domains, value| domains.contains(leader, value))?;
+        retain(domains, follower, hint, |domains, value| {
+            domains.contains(leader, value)
+        })?;
     }
     Ok(())
 }
 
 impl Propagate for Element {
     fn watches(&self, watch: &mut dyn FnMut(Var, Event)) {
-        for &var in self.items.entries.iter().chain([&self.items.index, &self.result]) {
+        for &var in self
+            .items
+            .entries
+            .iter()
+            .chain([&self.items.index, &self.result])
+        {
             watch(var, Event::Shrinks);
         }
     }
@@ -159,7 +198,9 @@ impl Propagate for Element {
         let (items, result) = (&self.items, self.result);
         items.keep_in_range(domains)?;
         domains.spend(15 + 8 * items.span(domains));
-        retain(domains, items.index, INDEX, |domains, index| apart(domains, items.at(index), result).is_none())?;
+        retain(domains, items.index, INDEX, |domains, index| {
+            apart(domains, items.at(index), result).is_none()
+        })?;
         if let Some(index) = fixed_value(domains, items.index) {
             follow(domains, items.at(index), result, FOLLOWS_RESULT)?;
             return follow(domains, result, items.at(index), FOLLOWS_ITEM);
@@ -188,17 +229,29 @@ impl Propagate for Element {
         };
         match hint {
             IN_RANGE => {}
-            INDEX => because.extend(apart(before, self.items.at(goal.value), self.result).into_iter().flatten()),
+            INDEX => because.extend(
+                apart(before, self.items.at(goal.value), self.result)
+                    .into_iter()
+                    .flatten(),
+            ),
             RESULT => {
                 for (position, item) in self.items.indexed() {
                     let is_candidate = before.contains(index, position);
-                    because.push(if is_candidate { likewise(item) } else { absence(before, index, position) });
+                    because.push(if is_candidate {
+                        likewise(item)
+                    } else {
+                        absence(before, index, position)
+                    });
                 }
                 return 5 * self.items.entries.len() as Work;
             }
             _ => {
                 let picked = before.min(index);
-                let leader = if hint == FOLLOWS_ITEM { self.items.at(picked) } else { self.result };
+                let leader = if hint == FOLLOWS_ITEM {
+                    self.items.at(picked)
+                } else {
+                    self.result
+                };
                 because.extend([index.equals(picked), likewise(leader)]);
             }
         }

@@ -17,7 +17,10 @@ pub struct Extremum {
 impl Extremum {
     pub fn new(items: &[Var], result: Var, is_minimum: bool) -> Self {
         let view = |&var: &Var| View::new(var, is_minimum);
-        Self { items: items.iter().map(view).collect(), result: view(&result) }
+        Self {
+            items: items.iter().map(view).collect(),
+            result: view(&result),
+        }
     }
 }
 
@@ -67,7 +70,9 @@ impl Propagate for Extremum {
                 because.extend(reasons.find(|&reason| before.entails(reason)));
             }
             only_reaching => {
-                let others = (0..).zip(items).filter(|&(position, _)| only_reaching != position);
+                let others = (0..)
+                    .zip(items)
+                    .filter(|&(position, _)| only_reaching != position);
                 let beyond = others.clone().map(|(_, item)| item.greatest(before) + 1);
                 let threshold = beyond.fold(bound, i64::max);
                 because.push(self.result.at_least(threshold));

@@ -81,7 +81,11 @@ fn by_sign(
 ) -> Interval {
     let case = |other, divisor: Interval| {
         let positive = divisor.meet(Interval::new(1, HUGE));
-        if positive.is_empty() { EMPTY } else { positive_case(other, positive) }
+        if positive.is_empty() {
+            EMPTY
+        } else {
+            positive_case(other, positive)
+        }
     };
     case(other, divisor).hull(case(-other, -divisor))
 }
@@ -110,7 +114,9 @@ pub fn root(root: Interval, square: Interval) -> Interval {
     if square.max < 0 {
         return EMPTY;
     }
-    let least = (square.min - 1).checked_isqrt().map_or(0, |below| below + 1);
+    let least = (square.min - 1)
+        .checked_isqrt()
+        .map_or(0, |below| below + 1);
     root.with_magnitude(Interval::new(least, square.max.isqrt()))
 }
 
@@ -151,10 +157,17 @@ pub fn remainder(dividend: Interval, divisor: Interval) -> Interval {
         return coarse;
     }
     let taken = product(times, divisor);
-    coarse.meet(Interval::new(dividend.min - taken.max, dividend.max - taken.min))
+    coarse.meet(Interval::new(
+        dividend.min - taken.max,
+        dividend.max - taken.min,
+    ))
 }
 
-pub fn dividend_of_remainder(dividend: Interval, divisor: Interval, remainder: Interval) -> Interval {
+pub fn dividend_of_remainder(
+    dividend: Interval,
+    divisor: Interval,
+    remainder: Interval,
+) -> Interval {
     let modulus = divisor.magnitude();
     // One step towards the least dividend with a fitting remainder.
     let least = |dividend: Interval, remainder: Interval| {

@@ -44,7 +44,12 @@ impl SumAtMost {
         terms.sort_by_key(|term| Reverse(term.root_swing));
         let mut lits = sum.lits.into_boxed_slice();
         lits.sort_by_key(|&(weight, _)| Reverse(weight));
-        Self { condition, terms, lits, bound }
+        Self {
+            condition,
+            terms,
+            lits,
+            bound,
+        }
     }
 
     pub fn condition(&self) -> Option<Lit> {
@@ -52,7 +57,9 @@ impl SumAtMost {
     }
 
     pub fn vars(&self) -> impl ExactSizeIterator<Item = (i64, Var)> {
-        self.terms.iter().map(|term| (term.view.signed(term.weight), term.view.var()))
+        self.terms
+            .iter()
+            .map(|term| (term.view.signed(term.weight), term.view.var()))
     }
 
     /// Their weights are positive, and the heaviest comes first.
@@ -103,7 +110,10 @@ impl Propagate for SumAtMost {
         for term in &self.terms {
             term.view.watch_min(watch);
         }
-        watch_lits(self.lits.iter().map(|&(_, lit)| lit).chain(self.condition), watch);
+        watch_lits(
+            self.lits.iter().map(|&(_, lit)| lit).chain(self.condition),
+            watch,
+        );
     }
 
     fn propagate(&mut self, domains: &mut impl Prune) -> Result<(), Conflict> {
@@ -125,7 +135,8 @@ impl Propagate for SumAtMost {
             visited += 1;
             let least = term.view.least(domains);
             if term.weight * (term.view.greatest(domains) - least) > slack {
-                term.view.lower_max(domains, least + slack / term.weight, hint)?;
+                term.view
+                    .lower_max(domains, least + slack / term.weight, hint)?;
             }
         }
         let heavy = self.lits.iter().take_while(|&&(weight, _)| weight > slack);

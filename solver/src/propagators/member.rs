@@ -16,7 +16,10 @@ impl Member {
     pub fn new(var: Var, domain: &IntSet) -> Self {
         let neighbours = domain.ranges().zip(domain.ranges().skip(1));
         let holes = neighbours.map(|(below, above)| (below.1 + 1, above.0 - 1));
-        Self { var, holes: holes.collect() }
+        Self {
+            var,
+            holes: holes.collect(),
+        }
     }
 
     fn hole_at(&self, value: i64) -> Option<usize> {
@@ -41,10 +44,20 @@ impl Propagate for Member {
         Ok(())
     }
 
-    fn explain(&mut self, goal: Option<Lit>, hint: Hint, _: &impl Domains, because: &mut Vec<Lit>) -> Work {
+    fn explain(
+        &mut self,
+        goal: Option<Lit>,
+        hint: Hint,
+        _: &impl Domains,
+        because: &mut Vec<Lit>,
+    ) -> Work {
         let (first, last) = self.holes[hint as usize];
         let rose = goal.is_some_and(|goal| goal.test == Test::AtLeast);
-        because.push(if rose { self.var.at_least(first) } else { self.var.at_most(last) });
+        because.push(if rose {
+            self.var.at_least(first)
+        } else {
+            self.var.at_most(last)
+        });
         4
     }
 }

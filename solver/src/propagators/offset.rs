@@ -18,14 +18,21 @@ pub struct Offset {
 
 impl Offset {
     pub fn new(condition: Option<Lit>, sides: [View; 2], total: i64) -> Self {
-        Self { condition, sides, total }
+        Self {
+            condition,
+            sides,
+            total,
+        }
     }
 
     /// What the other variable must be when that of `side` takes `value`.
     #[inline]
     fn partner(&self, side: usize, value: i64) -> (Var, i64) {
         let other = self.sides[1 - side];
-        (other.var(), other.signed(self.total - self.sides[side].signed(value)))
+        (
+            other.var(),
+            other.signed(self.total - self.sides[side].signed(value)),
+        )
     }
 
     #[inline]
@@ -51,8 +58,12 @@ impl Propagate for Offset {
         for (side, var) in self.sides.map(View::var).into_iter().enumerate() {
             if is_on(domains, self.condition) {
                 domains.spend(2 * domains.size(var));
-                retain(domains, var, side as Hint, |domains, value| self.has_partner(domains, side, value))?;
-            } else if fixed_value(domains, var).is_some_and(|value| !self.has_partner(domains, side, value)) {
+                retain(domains, var, side as Hint, |domains, value| {
+                    self.has_partner(domains, side, value)
+                })?;
+            } else if fixed_value(domains, var)
+                .is_some_and(|value| !self.has_partner(domains, side, value))
+            {
                 return refute(domains, self.condition, REFUTED + side as Hint);
             }
         }

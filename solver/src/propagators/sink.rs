@@ -8,7 +8,7 @@ use super::all_different::ValueTaken;
 use super::clause::Clause;
 use super::difference::Difference;
 use super::disjunctive::TaskApart;
-use crate::{Lit, Task, Var};
+use crate::{Constraint, Lit, Task, Var};
 
 /// Receives what [`lower`](super::lower) makes of a problem. Every propagator must run once at
 /// the root, and then whenever one of its watches fires.
@@ -18,6 +18,11 @@ pub trait Sink {
     fn records_holes(&self, var: Var) -> bool;
 
     fn propagator(&mut self, propagator: Propagator);
+
+    /// Offered each constraint before it is lowered. If the schema takes it on, it is not.
+    fn adopts(&mut self, _constraint: &Constraint) -> bool {
+        false
+    }
 
     /// A propagator that only prunes sooner. The other primitives are complete without it.
     fn redundant(&mut self, propagator: Propagator) {
@@ -55,4 +60,3 @@ pub trait Sink {
         }
     }
 }
-

@@ -15,7 +15,11 @@ pub struct SumDiffers {
 
 impl SumDiffers {
     pub fn new(condition: Option<Lit>, sum: Sum, bound: i64) -> Self {
-        Self { condition, sum, bound }
+        Self {
+            condition,
+            sum,
+            bound,
+        }
     }
 
     /// What each term adds, if that is settled.
@@ -25,11 +29,20 @@ impl SumDiffers {
             true => Some(weight),
             false => domains.entails(!lit).then_some(0),
         };
-        self.sum.vars.iter().map(of_var).chain(self.sum.lits.iter().map(of_lit))
+        self.sum
+            .vars
+            .iter()
+            .map(of_var)
+            .chain(self.sum.lits.iter().map(of_lit))
     }
 
     /// Keeps the term at `position` from adding `amount`.
-    fn forbid(&self, domains: &mut impl Prune, position: usize, amount: i64) -> Result<(), Conflict> {
+    fn forbid(
+        &self,
+        domains: &mut impl Prune,
+        position: usize,
+        amount: i64,
+    ) -> Result<(), Conflict> {
         let hint = position as Hint;
         if let Some(&(weight, var)) = self.sum.vars.get(position) {
             if amount % weight == 0 {
@@ -71,19 +84,35 @@ impl Propagate for SumDiffers {
         }
         match open {
             None if missing == 0 => refute(domains, self.condition, REFUTED),
-            Some(position) if is_on(domains, self.condition) => self.forbid(domains, position, missing),
+            Some(position) if is_on(domains, self.condition) => {
+                self.forbid(domains, position, missing)
+            }
             _ => Ok(()),
         }
     }
 
-    fn explain(&mut self, _: Option<Lit>, hint: Hint, before: &impl Domains, because: &mut Vec<Lit>) -> Work {
+    fn explain(
+        &mut self,
+        _: Option<Lit>,
+        hint: Hint,
+        before: &impl Domains,
+        because: &mut Vec<Lit>,
+    ) -> Work {
         if hint != REFUTED {
             because.extend(self.condition);
         }
-        let vars = self.sum.vars.iter().map(|&(_, var)| var.equals(before.min(var)));
+        let vars = self
+            .sum
+            .vars
+            .iter()
+            .map(|&(_, var)| var.equals(before.min(var)));
         let as_settled = |&(_, lit): &(i64, Lit)| if before.entails(lit) { lit } else { !lit };
         let settled = (0..).zip(vars.chain(self.sum.lits.iter().map(as_settled)));
-        because.extend(settled.filter(|&(position, _)| hint != position).map(|(_, lit)| lit));
+        because.extend(
+            settled
+                .filter(|&(position, _)| hint != position)
+                .map(|(_, lit)| lit),
+        );
         4 * self.sum.term_count() as Work
     }
 }

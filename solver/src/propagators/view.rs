@@ -28,7 +28,11 @@ impl View {
 
     #[inline]
     pub fn least(self, domains: &impl Domains) -> i64 {
-        if self.negated { -domains.max(self.var) } else { domains.min(self.var) }
+        if self.negated {
+            -domains.max(self.var)
+        } else {
+            domains.min(self.var)
+        }
     }
 
     #[inline]
@@ -38,7 +42,11 @@ impl View {
 
     #[inline]
     pub fn at_least(self, value: i64) -> Lit {
-        if self.negated { narrow::at_most(self.var, -value) } else { narrow::at_least(self.var, value) }
+        if self.negated {
+            narrow::at_most(self.var, -value)
+        } else {
+            narrow::at_least(self.var, value)
+        }
     }
 
     #[inline]
@@ -47,7 +55,12 @@ impl View {
     }
 
     #[inline]
-    pub fn raise_min(self, domains: &mut impl Prune, value: i64, hint: Hint) -> Result<(), Conflict> {
+    pub fn raise_min(
+        self,
+        domains: &mut impl Prune,
+        value: i64,
+        hint: Hint,
+    ) -> Result<(), Conflict> {
         if self.negated {
             narrow::lower_max(domains, self.var, -value, hint)
         } else {
@@ -56,7 +69,12 @@ impl View {
     }
 
     #[inline]
-    pub fn lower_max(self, domains: &mut impl Prune, value: i64, hint: Hint) -> Result<(), Conflict> {
+    pub fn lower_max(
+        self,
+        domains: &mut impl Prune,
+        value: i64,
+        hint: Hint,
+    ) -> Result<(), Conflict> {
         (-self).raise_min(domains, -value, hint)
     }
 
@@ -67,7 +85,14 @@ impl View {
     }
 
     pub fn watch_min(self, watch: &mut dyn FnMut(Var, Event)) {
-        watch(self.var, if self.negated { Event::MaxFalls } else { Event::MinRises });
+        watch(
+            self.var,
+            if self.negated {
+                Event::MaxFalls
+            } else {
+                Event::MinRises
+            },
+        );
     }
 }
 

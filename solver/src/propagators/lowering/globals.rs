@@ -22,10 +22,13 @@ impl Lowering<'_> {
             self.sink.propagator(propagator.into());
         }
         let bounds = vars.iter().map(|&var| self.problem.bounds(var));
-        let first = bounds.clone().fold(i64::MAX, |first, (min, _)| first.min(min));
+        let first = bounds
+            .clone()
+            .fold(i64::MAX, |first, (min, _)| first.min(min));
         let last = bounds.fold(i64::MIN, |last, (_, max)| last.max(max));
         if last - first < WINDOW {
-            self.sink.redundant(Pigeonhole::new(self.problem, vars, first).into());
+            self.sink
+                .redundant(Pigeonhole::new(self.problem, vars, first).into());
         } else {
             self.edge_finding(vars.iter().map(|&var| (var, 1)).collect());
         }
@@ -34,7 +37,9 @@ impl Lowering<'_> {
     pub(super) fn disjunctive(&mut self, tasks: &[Task]) {
         self.sink.disjunctive(tasks);
         // Tasks cut down to their least durations do not overlap either.
-        let shortened = tasks.iter().map(|task| (task.start, self.problem.bounds(task.duration).0));
+        let shortened = tasks
+            .iter()
+            .map(|task| (task.start, self.problem.bounds(task.duration).0));
         self.edge_finding(shortened.filter(|&(_, length)| length > 0).collect());
     }
 
@@ -43,7 +48,8 @@ impl Lowering<'_> {
             self.clause([]);
         } else if (3..=MAX_TASKS).contains(&tasks.len()) {
             for mirrored in [false, true] {
-                self.sink.redundant(EdgeFinding::new(&tasks, mirrored).into());
+                self.sink
+                    .redundant(EdgeFinding::new(&tasks, mirrored).into());
             }
         }
     }
@@ -63,8 +69,10 @@ impl Lowering<'_> {
         let mut rest = &counts[..];
         while let Some(&(first, _)) = rest.first() {
             let window;
-            (window, rest) = rest.split_at(rest.partition_point(|&(value, _)| value < first + WINDOW));
-            self.sink.propagator(Counting::new(&cardinality.vars, window).into());
+            (window, rest) =
+                rest.split_at(rest.partition_point(|&(value, _)| value < first + WINDOW));
+            self.sink
+                .propagator(Counting::new(&cardinality.vars, window).into());
         }
         self.counts_add_up(cardinality);
     }
@@ -72,13 +80,24 @@ impl Lowering<'_> {
     /// Counting one value at a time misses that no variable is counted twice.
     fn counts_add_up(&mut self, Cardinality { vars, counts }: &Cardinality) {
         let counted: IntSet = counts.iter().map(|&(value, _)| value).collect();
-        let is_closed = vars.iter().all(|&var| self.problem.domain(var).is_subset(&counted));
+        let is_closed = vars
+            .iter()
+            .all(|&var| self.problem.domain(var).is_subset(&counted));
         let mut counters: Vec<Var> = counts.iter().map(|&(_, count)| count).collect();
         counters.sort_unstable();
-        let terms = counters.chunk_by(Var::eq).map(|same| (same.len() as i64, same[0]));
+        let terms = counters
+            .chunk_by(Var::eq)
+            .map(|same| (same.len() as i64, same[0]));
         let total = Linear {
-            sum: Sum { vars: terms.collect(), lits: Vec::new() },
-            relation: if is_closed { Relation::Equals } else { Relation::AtMost },
+            sum: Sum {
+                vars: terms.collect(),
+                lits: Vec::new(),
+            },
+            relation: if is_closed {
+                Relation::Equals
+            } else {
+                Relation::AtMost
+            },
             bound: vars.len() as i64,
         };
         self.linear(None, &total);

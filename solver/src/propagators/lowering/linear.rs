@@ -24,7 +24,10 @@ impl Lowering<'_> {
     }
 
     fn without_settled_terms(&self, linear: &Linear) -> Linear {
-        let mut open = Linear { sum: Sum::default(), ..*linear };
+        let mut open = Linear {
+            sum: Sum::default(),
+            ..*linear
+        };
         for &(weight, var) in &linear.sum.vars {
             match self.problem.fixed_value(var) {
                 Some(value) => open.bound -= weight * value,
@@ -58,7 +61,10 @@ impl Lowering<'_> {
         if greatest <= bound {
             return;
         }
-        let one_false_will_do = sum.lits.iter().all(|&(weight, _)| greatest - weight <= bound);
+        let one_false_will_do = sum
+            .lits
+            .iter()
+            .all(|&(weight, _)| greatest - weight <= bound);
         if least > bound {
             self.clause_if(condition, []);
         } else if let Some((before, after)) = difference {
@@ -69,7 +75,8 @@ impl Lowering<'_> {
         } else if sum.vars.is_empty() && one_false_will_do {
             self.clause_if(condition, sum.lits.iter().map(|&(_, lit)| !lit));
         } else {
-            self.sink.propagator(SumAtMost::new(self.problem, condition, sum, bound).into());
+            self.sink
+                .propagator(SumAtMost::new(self.problem, condition, sum, bound).into());
         }
     }
 
@@ -79,10 +86,13 @@ impl Lowering<'_> {
             return self.clause_if(condition, []);
         }
         match (&linear.sum.vars[..], &linear.sum.lits[..]) {
-            ([(weight, var)], []) => return self.clause_if(condition, [var.equals(linear.bound / weight)]),
+            ([(weight, var)], []) => {
+                return self.clause_if(condition, [var.equals(linear.bound / weight)]);
+            }
             (&[left, right], []) if self.carries_holes(left) && self.carries_holes(right) => {
                 let sides = [left, right].map(|(weight, var)| View::new(var, weight < 0));
-                self.sink.propagator(Offset::new(condition, sides, linear.bound).into());
+                self.sink
+                    .propagator(Offset::new(condition, sides, linear.bound).into());
             }
             _ => {}
         }
@@ -104,13 +114,20 @@ impl Lowering<'_> {
         }
         match (&linear.sum.vars[..], &linear.sum.lits[..]) {
             ([], []) => self.clause_if(condition, []),
-            ([(weight, var)], []) => self.clause_if(condition, [var.differs(linear.bound / weight)]),
-            _ => self.sink.propagator(SumDiffers::new(condition, linear.sum, linear.bound).into()),
+            ([(weight, var)], []) => {
+                self.clause_if(condition, [var.differs(linear.bound / weight)])
+            }
+            _ => self
+                .sink
+                .propagator(SumDiffers::new(condition, linear.sum, linear.bound).into()),
         }
     }
 
     pub(super) fn not_equal(&mut self, left: Var, right: Var) {
-        match (self.problem.fixed_value(left), self.problem.fixed_value(right)) {
+        match (
+            self.problem.fixed_value(left),
+            self.problem.fixed_value(right),
+        ) {
             _ if left == right => self.clause([]),
             (Some(value), _) => self.clause([right.differs(value)]),
             (_, Some(value)) => self.clause([left.differs(value)]),
@@ -142,5 +159,9 @@ fn can_reach(linear: &Linear) -> bool {
 }
 
 fn gcd(left: i64, right: i64) -> i64 {
-    if right == 0 { left.abs() } else { gcd(right, left % right) }
+    if right == 0 {
+        left.abs()
+    } else {
+        gcd(right, left % right)
+    }
 }

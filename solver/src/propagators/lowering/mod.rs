@@ -19,12 +19,18 @@ pub fn lower(problem: &Problem, sink: &mut dyn Sink) {
             sink.propagator(Member::new(var, domain).into());
         }
     }
-    let mut lowering = Lowering { problem, sink, clause: Vec::new() };
+    let mut lowering = Lowering {
+        problem,
+        sink,
+        clause: Vec::new(),
+    };
     for definition in problem.definitions() {
         lowering.definition(definition);
     }
     for constraint in problem.constraints() {
-        lowering.constraint(constraint);
+        if !lowering.sink.adopts(constraint) {
+            lowering.constraint(constraint);
+        }
     }
 }
 
@@ -40,7 +46,9 @@ impl Lowering<'_> {
             Constraint::Clause(lits) => self.clause(lits.iter().copied()),
             Constraint::Member(..) => {}
             Constraint::NotEqual(left, right) => self.not_equal(*left, *right),
-            Constraint::Difference { before, gap, after } => self.difference(None, *before, *gap, *after),
+            Constraint::Difference { before, gap, after } => {
+                self.difference(None, *before, *gap, *after)
+            }
             Constraint::Linear(linear) => self.linear(None, linear),
             Constraint::AllDifferent(vars) => self.all_different(vars),
             Constraint::Disjunctive(tasks) => self.disjunctive(tasks),
@@ -55,7 +63,9 @@ impl Lowering<'_> {
         let (min, max) = self.problem.bounds(lit.var);
         let is_settled = match lit.test {
             Test::AtMost | Test::AtLeast => lit.accepts(min) == lit.accepts(max),
-            Test::Equals | Test::Differs => min == max || !self.problem.domain(lit.var).contains(lit.value),
+            Test::Equals | Test::Differs => {
+                min == max || !self.problem.domain(lit.var).contains(lit.value)
+            }
         };
         is_settled.then(|| lit.accepts(min))
     }
@@ -76,6 +86,9 @@ impl Lowering<'_> {
 
     /// Some literal holds wherever `condition` does.
     fn clause_if(&mut self, condition: Option<Lit>, lits: impl IntoIterator<Item = Lit>) {
-        self.clause(lits.into_iter().chain(condition.map(|condition| !condition)));
+        self.clause(
+            lits.into_iter()
+                .chain(condition.map(|condition| !condition)),
+        );
     }
 }
