@@ -13,6 +13,8 @@ mod problem;
 pub mod propagators;
 mod rules;
 mod search;
+#[cfg(any(test, feature = "testing"))]
+pub mod testing;
 
 pub use builder::{Bool, BuildError, Builder, Cause, Int, Term};
 pub use domains::Domains;

@@ -1,0 +1,14 @@
+//! Seeded random tests whose answers are known by brute force.
+//!
+//! [`Model`] is an expression tree with its own evaluator, so it judges the builder as well as the
+//! schemas. A failure names its seed, which replays it.
+
+mod agreement;
+mod build;
+mod dice;
+mod generate;
+mod model;
+
+pub use agreement::assert_agrees_with_brute_force;
+pub use build::Built;
+pub use model::Model;
