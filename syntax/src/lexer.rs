@@ -262,6 +262,12 @@ impl<'a> Lexer<'a> {
         Span::new(self.file, self.raw.span())
     }
 
+    /// Skips to where `ahead`, a clone of [`Self::raw`], has got to.
+    pub fn resume_from(&mut self, ahead: logos::Lexer<'a, Token>) {
+        self.last_end = ahead.span().end;
+        self.raw = ahead;
+    }
+
     fn error(&self, cause: impl Into<Cow<'static, str>>) -> SyntaxError {
         SyntaxError {
             span: self.span(),

@@ -2,14 +2,17 @@
 
 mod array;
 pub mod ast;
+mod data;
 mod int_set;
 mod lexer;
 pub mod ops;
 mod parser;
+pub mod print;
 mod source;
 mod value;
 
 pub use array::Array;
+pub use data::{Binding, Data, Lookup};
 pub use int_set::{IntSet, Members};
 pub use lexer::quote_identifier;
 pub use ops::{OpError, OpResult};
