@@ -7,6 +7,8 @@ mod agreement;
 mod build;
 mod dice;
 mod generate;
+#[cfg(test)]
+mod harness;
 mod model;
 
 pub use agreement::assert_agrees_with_brute_force;
