@@ -12,6 +12,7 @@ mod domains;
 mod problem;
 pub mod propagators;
 mod rules;
+pub mod runtime;
 mod search;
 #[cfg(any(test, feature = "testing"))]
 pub mod testing;

@@ -7,7 +7,7 @@ use std::ops::BitOr;
 
 use multitac_syntax::Span;
 
-use super::{EnumId, Failure, FunctionId, GlobalId, LocalId, Op, Scalar, Type};
+use super::{EnumId, Failure, FunctionId, GlobalId, LocalId, Op, Type};
 
 #[derive(Clone, Debug)]
 pub struct Expr {
@@ -27,7 +27,7 @@ pub enum ExprKind {
     String(String),
     Global(GlobalId),
     Local(LocalId),
-    /// The names of an enum's members, as an array of strings.
+    /// The names of an enum's members.
     Names(EnumId),
     /// An array indexed from 1.
     List(Vec<Expr>),
@@ -61,8 +61,8 @@ pub enum ExprKind {
     },
     /// Statements, then a value that may use their locals.
     Block(Vec<Stmt>, Box<Expr>),
-    /// A Boolean context: `runtime::catch` for a fixed Boolean and `runtime::catch_var` for a
-    /// variable one. In a rule it also holds integers: `runtime::or_zero`, `runtime::or_zero_var`.
+    /// A Boolean context, which makes an undefined value false, or 0 for a rule's integer. It is
+    /// `runtime::catch_var` if the body is variable and conditional, and else `runtime::catch`.
     Catch(Box<Expr>),
     /// A variable integer that needs to be defined only where the variable Boolean `condition`
     /// holds: `runtime::guarded`.
@@ -95,7 +95,7 @@ pub enum Stmt {
         then: Vec<Stmt>,
         otherwise: Vec<Stmt>,
     },
-    /// Evaluates an expression of type [`Scalar::Unit`], such as [`Op::Require`] or a global.
+    /// Evaluates an expression of type `Unit`, such as [`Op::Require`] or a global.
     Do(Expr),
 }
 
@@ -175,13 +175,6 @@ impl Expr {
         }
         expr.effects = effects;
         expr
-    }
-
-    /// Statements as an expression with no value.
-    pub(crate) fn unit(statements: Vec<Stmt>, span: Span) -> Self {
-        let ty = Type::of(Scalar::Unit);
-        let nothing = Self::new(ExprKind::Op(Op::Nothing, Vec::new()), ty.clone(), span);
-        Self::new(ExprKind::Block(statements, Box::new(nothing)), ty, span)
     }
 
     /// Visits the expressions directly inside this one, in the order of evaluation.

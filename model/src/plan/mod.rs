@@ -10,6 +10,7 @@ mod operators;
 pub(crate) mod table;
 mod types;
 
+use multitac_solver::Family;
 use multitac_syntax::{SourceMap, Span};
 
 pub use expr::{Clause, Effects, Expr, ExprKind, Stmt};
@@ -43,6 +44,8 @@ pub struct Plan {
     pub enums: Vec<EnumType>,
     /// In dependency order: each refers only to those before it.
     pub declarations: Vec<Declaration>,
+    /// The parameters of type `ann`. The data may assign them, to no effect.
+    pub annotation_names: Vec<String>,
     /// In the order of the source.
     pub constraints: Vec<ConstraintItem>,
     pub goal: Goal,
@@ -62,6 +65,31 @@ impl Plan {
     pub fn find(&self, name: &str) -> Option<GlobalId> {
         let is_named = |declaration: &Declaration| declaration.name == name;
         self.declarations.iter().position(is_named).map(GlobalId)
+    }
+
+    /// The family of the constraint item at `position`: they count from 1. The goal's is 0.
+    pub fn constraint_family(&self, position: usize) -> Family {
+        Family(position as u32 + 1)
+    }
+
+    /// The family of what a declaration requires: these follow those of the constraint items.
+    pub fn declaration_family(&self, id: GlobalId) -> Family {
+        self.constraint_family(self.constraints.len() + id.0)
+    }
+
+    /// The item that a family of constraints comes from, if the model has one.
+    pub fn family_span(&self, family: Family) -> Option<Span> {
+        let Some(position) = (family.0 as usize).checked_sub(1) else {
+            return self.goal.objective().map(|objective| objective.span);
+        };
+        let constraints = self.constraints.iter().map(|item| item.span);
+        let declarations = self.declarations.iter().map(|item| item.span);
+        constraints.chain(declarations).nth(position)
+    }
+
+    /// Whether data may assign this name.
+    pub fn declares(&self, name: &str) -> bool {
+        self.find(name).is_some() || self.annotation_names.iter().any(|own| own == name)
     }
 
     /// The source text that a span covers.
@@ -154,6 +182,15 @@ pub enum Goal {
     Satisfy,
     Minimize(Expr),
     Maximize(Expr),
+}
+
+impl Goal {
+    pub fn objective(&self) -> Option<&Expr> {
+        match self {
+            Self::Satisfy => None,
+            Self::Minimize(objective) | Self::Maximize(objective) => Some(objective),
+        }
+    }
 }
 
 /// How a solution is shown. Nothing here is variable: a global that is a variable stands for its

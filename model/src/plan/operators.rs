@@ -6,7 +6,7 @@ use super::table::operator_table;
 /// How Rust spells an operator.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Callee {
-    /// A path that starts at `runtime`, `ops`, `Builder`, `Int`, `Bool`, `IntSet`, `Array` or a
+    /// A path that starts at `runtime`, `ops`, `Builder`, `Graph`, `Int`, `Bool`, `IntSet`, `Array` or a
     /// primitive type. An argument goes by value if its type is `Copy`, and else by reference.
     Function(&'static str),
     Infix(&'static str),
@@ -37,8 +37,10 @@ pub struct OpInfo {
     /// The MiniZinc functions and operators that it is an overload of.
     pub names: &'static [&'static str],
     pub callee: Callee,
-    /// Whether `&mut Builder` comes before the parameters.
+    /// Whether `&Builder` comes before the parameters.
     pub takes_builder: bool,
+    /// Whether `&runtime::Graph` does. Only a rule's own expression holds such operators.
+    pub takes_graph: bool,
     /// Whether it may add a condition to the innermost Boolean context.
     pub is_conditional: bool,
     /// Whether it is a global constraint, which only the root context may call.
@@ -56,6 +58,7 @@ enum Mode {
     Builds,
     Conditional,
     Root,
+    Graph,
 }
 
 macro_rules! keyword {
@@ -70,6 +73,9 @@ macro_rules! keyword {
     };
     (root) => {
         Mode::Root
+    };
+    (graph) => {
+        Mode::Graph
     };
     (total) => {
         Failure::Never
@@ -139,7 +145,8 @@ macro_rules! describe {
         static INFO: &[OpInfo] = &[$($(OpInfo {
             names: &$names,
             callee: callee!($callee),
-            takes_builder: !matches!(keyword!($mode), Mode::Fixed),
+            takes_builder: !matches!(keyword!($mode), Mode::Fixed | Mode::Graph),
+ takes_graph: matches!(keyword!($mode), Mode::Graph),
             is_conditional: matches!(keyword!($mode), Mode::Conditional),
             is_global: matches!(keyword!($mode), Mode::Root),
             failure: keyword!($failure),

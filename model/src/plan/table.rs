@@ -4,8 +4,8 @@
 //! overloads of the lowering, the interpreter's dispatch and the emitter's calls all come from it.
 //!
 //! * The mode is `fixed` (no builder), `builds` (the builder comes first), `conditional` (it may
-//!   also add a condition to the open Boolean context) or `root` (a global constraint, which the
-//!   names mean only at the root).
+//!   also add a condition to the open Boolean context), `root` (a global constraint, which the
+//!   names mean only at the root) or `graph` (a rule's `runtime::Graph` comes first).
 //! * The failure is `total` (a plain result), `fails` (an `OpResult`) or `partial` (an `OpResult`
 //!   that may be undefined).
 //! * `[T]` is an array of any dimension. `Any` is the same element type throughout a line.
@@ -24,11 +24,11 @@ macro_rules! operator_table {
                 BoolToVar [] fixed total (Bool::from) (Bool) -> VarBool;
                 IntToVar [] fixed total (Int::from) (Int) -> VarInt;
                 VarBoolToInt ["bool2int"] builds total (Builder::bool_to_int) (VarBool) -> VarInt;
-                BoolsToInts ["bool2int"] fixed total (runtime::bools_to_ints) ([Bool]) -> [Int];
+                BoolsToInts [] fixed total (runtime::bools_to_ints) ([Bool]) -> [Int];
                 IntsToFloats [] fixed total (runtime::ints_to_floats) ([Int]) -> [Float];
                 BoolsToVars [] fixed total (runtime::bools_to_vars) ([Bool]) -> [VarBool];
                 IntsToVars [] fixed total (runtime::ints_to_vars) ([Int]) -> [VarInt];
-                VarBoolsToInts ["bool2int"] builds total (runtime::var_bools_to_ints) ([VarBool]) -> [VarInt];
+                VarBoolsToInts [] builds total (runtime::var_bools_to_ints) ([VarBool]) -> [VarInt];
                 SetToArray ["set2array"] fixed fails (ops::set_to_array) (Set) -> [Int] keeps;
                 ArrayToSet ["array2set"] fixed total (runtime::set_of) ([Int]) -> Set keeps;
 
@@ -118,11 +118,11 @@ macro_rules! operator_table {
                 ShowFloat [] fixed total (runtime::show_float) (Float) -> String;
                 ShowString [] fixed total (runtime::show_string) (String) -> String;
                 ShowSet [] fixed total (runtime::show_set) (Set) -> String;
-                ShowMember [] fixed fails (runtime::show_member) (Int, [String]) -> String;
-                ShowMembers [] fixed fails (runtime::show_members) (Set, [String]) -> String;
+                ShowMember [] fixed total (runtime::show_member) (Int, Names) -> String;
+                ShowMembers [] fixed fails (runtime::show_members) (Set, Names) -> String;
                 ShowList [] fixed total (runtime::show_list) ([String]) -> String;
-                Justify ["format_justify_string"] fixed fails (runtime::justify) (Int, String) -> String;
-                ShowDecimals ["show_float"] fixed fails (runtime::show_decimals) (Int, Int, Float) -> String;
+                Justify ["format_justify_string"] fixed total (runtime::pad) (Int, String) -> String;
+                ShowDecimals ["show_float"] fixed fails (runtime::show_fixed) (Int, Int, Float) -> String;
 
                 // Variable integers.
                 VarAdd ["+"] builds total (Builder::add) (VarInt, VarInt) -> VarInt;
@@ -141,8 +141,8 @@ macro_rules! operator_table {
                 VarMinWhere [] conditional partial (runtime::var_min_where) ([VarBool], [VarInt]) -> VarInt;
                 VarMaxWhere [] conditional partial (runtime::var_max_where) ([VarBool], [VarInt]) -> VarInt;
                 VarIf [] builds total (Builder::if_then_else) (VarBool, VarInt, VarInt) -> VarInt;
-                Element [] conditional partial (runtime::element) ([Int], [VarInt]) -> VarInt;
-                VarElement [] conditional partial (runtime::element) ([VarInt], [VarInt]) -> VarInt;
+                Element [] conditional total (runtime::element) ([Int], [VarInt]) -> VarInt;
+                VarElement [] conditional total (runtime::element) ([VarInt], [VarInt]) -> VarInt;
                 VarEq ["="] builds total (Builder::eq) (VarInt, VarInt) -> VarBool;
                 VarNe ["!="] builds total (Builder::ne) (VarInt, VarInt) -> VarBool;
                 VarLt ["<"] builds total (Builder::lt) (VarInt, VarInt) -> VarBool;
@@ -158,8 +158,8 @@ macro_rules! operator_table {
                 VarXor ["!=", "xor"] builds total (Builder::xor) (VarBool, VarBool) -> VarBool;
                 VarAll ["forall"] builds total (runtime::var_all) ([VarBool]) -> VarBool;
                 VarAny ["exists"] builds total (runtime::var_any) ([VarBool]) -> VarBool;
-                BoolElement [] conditional partial (runtime::bool_element) ([Bool], [VarInt]) -> VarBool;
-                VarBoolElement [] conditional partial (runtime::bool_element) ([VarBool], [VarInt]) -> VarBool;
+                BoolElement [] builds total (runtime::bool_element) ([Bool], [VarInt]) -> VarBool;
+                VarBoolElement [] builds total (runtime::bool_element) ([VarBool], [VarInt]) -> VarBool;
 
                 // What is known of a variable before the search.
                 LowerBound ["lb"] builds total (Builder::lower_bound) (VarInt) -> Int keeps;
@@ -177,14 +177,14 @@ macro_rules! operator_table {
                 Assume [] conditional total (Builder::assume) (VarBool) -> Unit;
 
                 // Global constraints.
-                AllDifferent ["all_different", "alldifferent"] root total (runtime::all_different) ([VarInt]) -> Unit;
-                Cumulative ["cumulative"] root fails (runtime::cumulative) ([VarInt], [VarInt], [VarInt], VarInt) -> Unit;
-                Disjunctive ["disjunctive"] root fails (runtime::disjunctive) ([VarInt], [VarInt]) -> Unit;
-                DisjunctiveStrict ["disjunctive_strict"] root fails (runtime::disjunctive_strict) ([VarInt], [VarInt]) -> Unit;
-                BinPacking ["bin_packing"] root fails (runtime::bin_packing) (Int, [VarInt], [Int]) -> Unit;
-                BinPackingCapacity ["bin_packing_capa"] root fails (runtime::bin_packing_capacity) ([Int], [VarInt], [Int]) -> Unit;
-                BinPackingLoad ["bin_packing_load"] root fails (runtime::bin_packing_load) ([VarInt], [VarInt], [Int]) -> Unit;
-                GlobalCardinality ["global_cardinality"] root fails (runtime::global_cardinality) ([VarInt], [Int], [VarInt]) -> Unit;
+                AllDifferent ["all_different", "alldifferent"] root total (Builder::all_different) ([VarInt]) -> Unit;
+                Cumulative ["cumulative"] root total (Builder::cumulative) ([VarInt], [VarInt], [VarInt], VarInt) -> Unit;
+                Disjunctive ["disjunctive"] root total (Builder::disjunctive) ([VarInt], [VarInt]) -> Unit;
+                DisjunctiveStrict ["disjunctive_strict"] root total (Builder::disjunctive_strict) ([VarInt], [VarInt]) -> Unit;
+                BinPacking ["bin_packing"] root total (Builder::bin_packing) (Int, [VarInt], [Int]) -> Unit;
+                BinPackingCapacity ["bin_packing_capa"] root total (Builder::bin_packing_capacity) ([Int], [VarInt], [Int]) -> Unit;
+                BinPackingLoad ["bin_packing_load"] root total (Builder::bin_packing_load) ([VarInt], [VarInt], [Int]) -> Unit;
+                GlobalCardinality ["global_cardinality"] root total (Builder::global_cardinality) ([VarInt], [Int], [VarInt]) -> Unit;
 
                 // A search annotation, with MiniZinc's names for its two choices.
                 Branch [] builds total (runtime::branch) ([VarInt], String, String) -> Unit;
@@ -192,11 +192,13 @@ macro_rules! operator_table {
                 // What a rule reads of the search.
                 ObserveFixed [] builds total (Builder::observe_fixed) (VarInt) -> VarBool;
                 ObserveValue [] conditional total (Builder::observe_value) (VarInt) -> VarInt;
+                ObserveBoolFixed [] builds total (Builder::observe_bool_fixed) (VarBool) -> VarBool;
+                ObserveBoolValue [] conditional total (Builder::observe_bool_value) (VarBool) -> VarBool;
                 ObserveMin [] builds total (Builder::observe_min) (VarInt) -> VarInt;
                 ObserveMax [] builds total (Builder::observe_max) (VarInt) -> VarInt;
-                SharesConstraint [] builds total (runtime::shares_constraint) (VarInt, VarInt, Int) -> Bool;
-                // The values of one dimension at which the array holds a neighbour of the variable.
-                SharingIndices [] builds total (runtime::sharing_indices) (VarInt, [VarInt], Int, Int) -> Set;
+                SharesConstraint [] graph total (Graph::shares_constraint) (VarInt, VarInt, Int) -> Bool;
+                SharingIndices [] graph total (Graph::sharing_indices) (VarInt, [VarInt], Int, Int) -> Set;
+                SharingBoolIndices [] graph total (Graph::sharing_indices) (VarInt, [VarBool], Int, Int) -> Set;
             }
             generic {
                 Length ["length"] fixed total (runtime::length) ([Any]) -> Int;

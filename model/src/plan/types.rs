@@ -22,6 +22,8 @@ pub enum Scalar {
     String,
     /// A fixed set of integers.
     Set,
+    /// The names of an enum's members, which only `show` uses.
+    Names,
     VarBool,
     VarInt,
 }
@@ -36,6 +38,7 @@ impl Scalar {
             Self::Float => "f64",
             Self::String => "String",
             Self::Set => "IntSet",
+            Self::Names => "EnumType",
             Self::VarBool => "Bool",
             Self::VarInt => "Int",
         }
@@ -102,7 +105,7 @@ impl Type {
 
     /// Whether the Rust type is `Copy`. Operators take every other type by reference.
     pub fn is_copy(&self) -> bool {
-        !self.is_array() && !matches!(self.scalar, Scalar::String | Scalar::Set)
+        !self.is_array() && !matches!(self.scalar, Scalar::String | Scalar::Set | Scalar::Names)
     }
 
     /// The type of an array's elements.
