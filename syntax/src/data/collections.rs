@@ -152,12 +152,17 @@ impl<'a> Evaluator<'a, '_> {
         let own_names = self.locals.split_off(self.locals.len() - bound);
         let source = self.eval(&generator.source)?;
         self.locals.extend(own_names);
-        let values = match generator.is_assignment {
-            true => vec![source].into(),
-            false => self.at(generator.source.span, functions::elements(&source))?,
+        let array;
+        let values: &mut dyn Iterator<Item = Value> = match &source {
+            _ if generator.is_assignment => &mut std::iter::once(source.clone()),
+            Value::Set(set) => &mut set.iter().map(Value::Int),
+            _ => {
+                array = self.at(generator.source.span, source.to_array())?;
+                &mut array.iter().cloned()
+            }
         };
-        for value in &values {
-            self.locals.push((&name.name, value.clone()));
+        for value in values {
+            self.locals.push((&name.name, value));
             self.generate(generators, bound + 1, visit)?;
             self.locals.pop();
         }
