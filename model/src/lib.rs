@@ -10,7 +10,7 @@ mod model;
 pub mod plan;
 mod program;
 
-pub use instance::{Assignment, Instance};
+pub use instance::{Assignment, Instance, read_solution};
 pub use interpret::Value;
 pub use model::Model;
 

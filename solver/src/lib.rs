@@ -10,6 +10,8 @@ mod builder;
 pub mod clause_learning;
 mod domains;
 mod problem;
+#[cfg(feature = "program")]
+pub mod program;
 pub mod propagators;
 mod rules;
 pub mod runtime;

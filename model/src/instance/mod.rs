@@ -5,6 +5,7 @@
 mod build;
 mod check;
 mod ground;
+mod judge;
 
 use std::sync::Arc;
 
@@ -15,6 +16,7 @@ use multitac_syntax::{Array, Diagnostic, EnumType, Shape};
 
 pub(crate) use build::build;
 pub use check::Assignment;
+pub use judge::read_solution;
 
 use crate::interpret::{Interpreter, Receivers, Slots, Value};
 use crate::plan::{EnumId, GlobalId, Plan, Role};

@@ -104,6 +104,11 @@ impl Problem {
         &self.variables[var.index()].domain
     }
 
+    /// The domain before one-variable constraints narrowed it.
+    pub fn declared_domain(&self, var: Var) -> &IntSet {
+        &self.variables[var.index()].declared
+    }
+
     /// The least and greatest value of the domain.
     pub fn bounds(&self, var: Var) -> (i64, i64) {
         let domain = self.domain(var);

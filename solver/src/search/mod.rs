@@ -44,6 +44,13 @@ pub struct Stage {
     pub order: Order,
 }
 
+impl Stage {
+    /// One share for the schema, with the generic rules that suit it.
+    pub fn untuned(schema: Schema) -> Self {
+        Self { schema, share: 1, order: schema.default_order() }
+    }
+}
+
 /// Searches `problem`, and calls `on_solution` with each new or better solution.
 ///
 /// # Panics

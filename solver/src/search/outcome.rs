@@ -2,6 +2,8 @@
 
 use std::time::Instant;
 
+use multitac_syntax::Diagnostic;
+
 use crate::Violation;
 
 /// A deterministic price: one unit is about a nanosecond of compiled code.
@@ -83,3 +85,9 @@ impl Outcome {
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("internal error: the search proposed an invalid solution ({0:?}); please report this")]
 pub struct Fault(pub Violation);
+
+impl From<Fault> for Diagnostic {
+    fn from(fault: Fault) -> Self {
+        Self::new(fault.to_string())
+    }
+}
