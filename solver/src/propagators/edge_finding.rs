@@ -38,6 +38,7 @@ pub struct EdgeFinding {
     jobs: Box<[Job]>,
     /// The latest release first.
     spans: Box<[Span]>,
+    longest: i64,
 }
 
 impl EdgeFinding {
@@ -58,6 +59,7 @@ impl EdgeFinding {
         Self {
             jobs: tasks.iter().map(job).collect(),
             spans: tasks.iter().enumerate().map(span).collect(),
+            longest: tasks.iter().map(|&(_, length)| length).fold(0, i64::max),
         }
     }
 
@@ -123,7 +125,7 @@ impl Propagate for EdgeFinding {
 
     fn propagate(&mut self, domains: &mut impl Prune) -> Result<(), Conflict> {
         let count = self.jobs.len();
-        domains.spend((3 * count * count + 15 * count) as Work);
+        domains.spend((count * count + 15 * count) as Work);
         self.read(domains);
         for due in 0..count {
             let Span {
@@ -136,6 +138,10 @@ impl Propagate for EdgeFinding {
             if end > deadline {
                 return Err(domains.fail(hint(0)));
             }
+            if end + self.longest <= deadline {
+                continue;
+            }
+            domains.spend(2 * count as Work);
             // The soonest end of the due jobs, among sets that begin no later than this span.
             let mut end_from_before = i64::MIN;
             for span in self

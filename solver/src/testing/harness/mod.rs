@@ -147,22 +147,11 @@ impl<'a, P: Propagate> Harness<'a, P> {
         mut queue: VecDeque<usize>,
         dice: &mut Dice,
     ) -> Verdict {
-        let open_vars = |now: &Snapshot| -> Vec<Var> {
-            self.problem
-                .vars()
-                .filter(|&var| !now.is_fixed(var))
-                .collect()
-        };
-        if (open_vars(&now).is_empty() || !dice.one_in(3))
-            && !self.reach_fixpoint(&mut now, &mut queue)?
-        {
+        let is_due = self.open_vars(&now).is_empty() || !dice.one_in(3);
+        if is_due && !self.reach_fixpoint(&mut now, &mut queue)? {
             return Ok(());
         }
-        let open: Vec<Var> = self
-            .problem
-            .vars()
-            .filter(|&var| !now.is_fixed(var))
-            .collect();
+        let open = self.open_vars(&now);
         if open.is_empty() {
             let values: Vec<i64> = self.problem.vars().map(|var| now.min(var)).collect();
             return ensure(
@@ -187,6 +176,13 @@ impl<'a, P: Propagate> Harness<'a, P> {
             self.explore(next, queue, dice)?;
         }
         Ok(())
+    }
+
+    fn open_vars(&self, now: &Snapshot) -> Vec<Var> {
+        self.problem
+            .vars()
+            .filter(|&var| !now.is_fixed(var))
+            .collect()
     }
 
     fn wake(&self, events: &[(Var, Event)], queue: &mut VecDeque<usize>) {
