@@ -13,7 +13,7 @@ use crate::{FileId, Span};
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
 #[logos(skip r"[ \t\r\n\f]+")]
 pub(crate) enum Token {
-    #[regex(r"%[^\n]*", allow_greedy = true)]
+    #[regex(r"%[^\r\n]*", allow_greedy = true)]
     #[token("/*", block_comment)]
     Comment,
     #[regex("_?[A-Za-z][A-Za-z0-9_]*")]

@@ -118,6 +118,7 @@ fn expressions_group_as_in_minizinc() {
         ),
         ("f(i in S)", "f((i in S))"),
         ("C^-1(x)", "C⁻¹(x)"),
+        (r#""\(1, 2)""#, "<tuple(1, 2)>"),
         ("(a, (b))", "tuple(a, b)"),
         ("'odd name' + index + infer", "((odd name + index) + infer)"),
         (
@@ -151,6 +152,7 @@ fn every_kind_of_item_and_type_parses() {
         "test t = true",
         "annotation hint(ann: a)",
         "solve :: seq_search([a, b]) :: restart_none maximize -x",
+        "output :: section(a, b) (x: 1)",
         r#"output :: "section" ["\(x)"]"#,
     ];
     let text = format!("\u{feff}{}", items.join(";\r\n"));
@@ -175,7 +177,7 @@ fn every_kind_of_item_and_type_parses() {
 #[test]
 fn comments_go_to_the_item_that_they_precede_or_trail() {
     let text =
-        "% One.\r\n/* Two\n * three. */\nint: n; % count\n% Next.\nint: m = % inside\n 1;\n% Last.";
+        "% One.\r/* Two\n * three. */\nint: n; % count\n% Next.\nint: m = % inside\n 1;\n% Last.";
     let items = model(text).unwrap().items;
     assert_eq!(items[0].comments, ["One.", "Two", "three."]);
     assert_eq!(items[0].trailing_comment.as_deref(), Some("count"));

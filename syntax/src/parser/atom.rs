@@ -1,7 +1,7 @@
 //! Expressions that no operator splits: literals, names, calls, `if`, `let`, and their suffixes.
 
 use winnow::Parser;
-use winnow::combinator::{opt, preceded, repeat, separated_pair, terminated};
+use winnow::combinator::{opt, preceded, repeat, separated, separated_pair, terminated};
 
 use super::collection::{array, generators, matrix, set};
 use super::operator::{binary, expression};
@@ -194,11 +194,25 @@ fn interpolation(input: &mut Input) -> Parsed<ExprKind> {
         if is_last {
             return Ok(ExprKind::Interpolation(parts));
         }
-        parts.push(StringPart::Shown(expression(input)?));
+        parts.push(StringPart::Shown(interpolated(input)?));
         if !matches!(peek(input), Token::StringMiddle | Token::StringEnd) {
             return expected(input, "`)`");
         }
     }
+}
+
+/// What stands in `\(...)`, where a tuple needs no parentheses of its own.
+fn interpolated(input: &mut Input) -> Parsed<Expr> {
+    let start = here(input);
+    let mut members: Vec<_> = separated(1.., expression, Token::Comma).parse_next(input)?;
+    if members.len() == 1 {
+        return Ok(members.remove(0));
+    }
+    push_down(input, 1)?;
+    Ok(Expr {
+        kind: ExprKind::Tuple(members),
+        span: since(start, input),
+    })
 }
 
 /// `(e)`, a tuple or a record.
@@ -264,13 +278,17 @@ pub(super) fn eat_inverse_of_call(input: &mut Input) -> bool {
 
 /// Whether the parenthesis that comes next holds generators and has another after it.
 fn is_generator_call(input: &Input) -> bool {
+    let is_name = |token| matches!(token, Token::Ident | Token::Underscore | Token::Comma);
+    let after_names = input.iter().skip(1).find(|lexeme| !is_name(lexeme.token));
+    if !after_names.is_some_and(|lexeme| matches!(lexeme.token, Token::IN | Token::EQUALS)) {
+        return false;
+    }
     let mut open = 0;
     let close = input.iter().position(|lexeme| {
         open += lexeme.token.nesting();
         open == 0
     });
-    let is_followed = close.is_some_and(|close| peek_at(input, close + 1) == Token::LeftParen);
-    is_followed && matches!(peek_at(input, 2), Token::IN | Token::EQUALS | Token::Comma)
+    close.is_some_and(|close| peek_at(input, close + 1) == Token::LeftParen)
 }
 
 fn generator_argument(input: &mut Input) -> Parsed<Expr> {

@@ -40,7 +40,7 @@ pub(super) fn end_of_item(input: &mut Input) -> Parsed<()> {
     }
     let last = previous(input);
     let gap = &input.state.text[last.bytes().end..here(input).bytes().start];
-    if gap.contains('\n') {
+    if gap.contains(['\r', '\n']) {
         return fail(last, "expected `;` after this");
     }
     expected(input, "`;`")
@@ -202,7 +202,7 @@ pub(super) fn attach_comments(items: &mut [Item], comments: &[Span], text: &str)
             let Some(gap) = text.get(before.span.bytes().end..comment.bytes().start) else {
                 continue;
             };
-            if !gap.contains('\n') && before.trailing_comment.is_none() {
+            if !gap.contains(['\r', '\n']) && before.trailing_comment.is_none() {
                 before.trailing_comment = Some(lines.join(" "));
                 continue;
             }
