@@ -35,7 +35,10 @@ impl Aside {
         let mut aside = Self::nothing(problem);
         let readers = readers_of_candidates(problem, store);
         let mut is_pending: Vec<bool> = readers.iter().map(Option::is_some).collect();
-        let mut pending: Vec<Var> = problem.vars().filter(|var| is_pending[var.index()]).collect();
+        let mut pending: Vec<Var> = problem
+            .vars()
+            .filter(|var| is_pending[var.index()])
+            .collect();
         // Whole rounds, so that a variable in many constraints is not tried after each one leaves.
         while !pending.is_empty() {
             for var in std::mem::take(&mut pending) {
@@ -51,8 +54,10 @@ impl Aside {
                         continue;
                     }
                     problem.constraints()[position].for_each_var(&mut |other| {
-                        let is_candidate = readers[other.index()].is_some() && !aside.has_var[other.index()];
-                        if is_candidate && !std::mem::replace(&mut is_pending[other.index()], true) {
+                        let is_candidate =
+                            readers[other.index()].is_some() && !aside.has_var[other.index()];
+                        if is_candidate && !std::mem::replace(&mut is_pending[other.index()], true)
+                        {
                             pending.push(other);
                         }
                     });
@@ -62,12 +67,23 @@ impl Aside {
         aside
     }
 
-    fn try_postpone(&self, var: Var, positions: &[usize], problem: &Problem, store: &Store) -> Option<Postponed> {
+    fn try_postpone(
+        &self,
+        var: Var,
+        positions: &[usize],
+        problem: &Problem,
+        store: &Store,
+    ) -> Option<Postponed> {
         let mut safe = store.bits(var);
         let mut differs_from = Vec::new();
-        for &position in positions.iter().filter(|&&position| !self.has_constraint[position]) {
+        for &position in positions
+            .iter()
+            .filter(|&&position| !self.has_constraint[position])
+        {
             match problem.constraints()[position] {
-                Constraint::NotEqual(left, right) => differs_from.push(if left == var { right } else { left }),
+                Constraint::NotEqual(left, right) => {
+                    differs_from.push(if left == var { right } else { left })
+                }
                 Constraint::Clause(ref lits) => {
                     let own = lits.iter().filter(|lit| lit.var == var);
                     let atoms = own.filter_map(|&lit| store.atom(lit));
@@ -81,7 +97,11 @@ impl Aside {
         }
         let base = store.min(var) - i64::from(store.bits(var).trailing_zeros());
         let values = ones(safe).map(|bit| base + bit as i64).collect();
-        Some(Postponed { var, values, differs_from })
+        Some(Postponed {
+            var,
+            values,
+            differs_from,
+        })
     }
 
     pub fn has_var(&self, var: Var) -> bool {
@@ -94,8 +114,17 @@ impl Aside {
 
     /// Extends a solution of the rest of the problem.
     pub fn complete(&self, values: &mut [i64]) {
-        for Postponed { var, values: safe, differs_from } in self.postponed.iter().rev() {
-            let is_free = |value: &&i64| differs_from.iter().all(|other| values[other.index()] != **value);
+        for Postponed {
+            var,
+            values: safe,
+            differs_from,
+        } in self.postponed.iter().rev()
+        {
+            let is_free = |value: &&i64| {
+                differs_from
+                    .iter()
+                    .all(|other| values[other.index()] != **value)
+            };
             if let Some(&value) = safe.iter().find(is_free) {
                 values[var.index()] = value;
             }
@@ -106,12 +135,17 @@ impl Aside {
 /// For each narrow decision that only clauses and not-equals read, the positions of those.
 fn readers_of_candidates(problem: &Problem, store: &Store) -> Vec<Option<Vec<usize>>> {
     let is_candidate = |var: Var| problem.role(var) == Role::Decision && store.records_holes(var);
-    let mut readers: Vec<_> = problem.vars().map(|var| is_candidate(var).then(Vec::new)).collect();
+    let mut readers: Vec<_> = problem
+        .vars()
+        .map(|var| is_candidate(var).then(Vec::new))
+        .collect();
     if let Some(objective) = problem.objective() {
         readers[objective.var.index()] = None;
     }
     for definition in problem.definitions() {
-        definition.function.for_each_var(&mut |var| readers[var.index()] = None);
+        definition
+            .function
+            .for_each_var(&mut |var| readers[var.index()] = None);
     }
     for (position, constraint) in problem.constraints().iter().enumerate() {
         let can_leave = match constraint {

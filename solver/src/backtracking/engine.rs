@@ -22,7 +22,13 @@ pub struct Backtracking<'a> {
 }
 
 impl<'a> Backtracking<'a> {
-    pub fn new(problem: &'a Problem, settings: Settings, order: &'a Order, seed: u64, exchange: &mut Exchange) -> Self {
+    pub fn new(
+        problem: &'a Problem,
+        settings: Settings,
+        order: &'a Order,
+        seed: u64,
+        exchange: &mut Exchange,
+    ) -> Self {
         let tree = Tree::new(problem, settings, exchange);
         let looks_ahead = settings.inference == Inference::Lookahead;
         Self {
@@ -41,10 +47,19 @@ impl<'a> Backtracking<'a> {
         let mut static_scores = |rule| {
             rules.is_static(rule).then(|| {
                 exchange.spend(rules.refresh(rule, &self.tree));
-                self.tree.decisions.iter().map(|&var| rules.variable_score(rule, var)).collect()
+                self.tree
+                    .decisions
+                    .iter()
+                    .map(|&var| rules.variable_score(rule, var))
+                    .collect()
             })
         };
-        let kept = KeptOrder::new(self.problem, self.order, &self.tree.decisions, &mut static_scores);
+        let kept = KeptOrder::new(
+            self.problem,
+            self.order,
+            &self.tree.decisions,
+            &mut static_scores,
+        );
         exchange.spend(self.tree.weights.keep(kept, &self.tree.store));
     }
 
@@ -74,7 +89,10 @@ impl<'a> Backtracking<'a> {
         exchange: &mut Exchange,
     ) -> Option<Var> {
         let tree = &self.tree;
-        let open = tree.decisions.iter().filter(|&&var| !tree.is_fixed(var) && admits(tree, var));
+        let open = tree
+            .decisions
+            .iter()
+            .filter(|&&var| !tree.is_fixed(var) && admits(tree, var));
         self.candidates.clear();
         self.candidates.extend(open);
         exchange.spend(WORK_PER_LISTED_VAR * tree.decisions.len() as Work);

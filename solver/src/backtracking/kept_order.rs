@@ -52,7 +52,12 @@ pub type StaticScores<'a> = &'a mut dyn FnMut(RuleId) -> Option<Vec<i64>>;
 
 impl KeptOrder {
     /// `None` if the order is not of a kind that can be kept.
-    pub fn new(problem: &Problem, order: &Order, decisions: &[Var], scores: StaticScores) -> Option<Self> {
+    pub fn new(
+        problem: &Problem,
+        order: &Order,
+        decisions: &[Var],
+        scores: StaticScores,
+    ) -> Option<Self> {
         let places = annotated_places(problem);
         let mut columns: Vec<Vec<i64>> = Vec::new();
         let (mut sizes, mut before_sizes, mut before_weights) = (Sizes::Ignored, None, None);
@@ -69,7 +74,12 @@ impl KeptOrder {
             match rule {
                 VariableRule::Learned(rule) => columns.push(scores(rule)?),
                 VariableRule::InputOrder => {
-                    columns.push(decisions.iter().map(|var| -i64::from(places[var.index()])).collect());
+                    columns.push(
+                        decisions
+                            .iter()
+                            .map(|var| -i64::from(places[var.index()]))
+                            .collect(),
+                    );
                     break;
                 }
                 VariableRule::SmallestDomain if !reads_sizes && !reads_weights => {
@@ -79,7 +89,9 @@ impl KeptOrder {
                     (sizes, before_sizes) = (Sizes::DivideWeight, Some(columns.len()));
                     before_weights = before_sizes;
                 }
-                VariableRule::MostConflicts if !reads_weights => before_weights = Some(columns.len()),
+                VariableRule::MostConflicts if !reads_weights => {
+                    before_weights = Some(columns.len())
+                }
                 _ => return None,
             }
         }
@@ -98,7 +110,11 @@ impl KeptOrder {
     #[inline]
     fn key(&self, var: Var, weights: &[u64]) -> (u32, Reverse<u64>, u32) {
         let ranks = self.ranks[var.index()];
-        let weight = if self.reads_weights { weights[var.index()] } else { 0 };
+        let weight = if self.reads_weights {
+            weights[var.index()]
+        } else {
+            0
+        };
         (ranks.head, Reverse(weight), ranks.tail)
     }
 
@@ -121,8 +137,15 @@ impl KeptOrder {
     }
 
     #[inline]
-    fn first_open(&mut self, store: &Store, weights: &[u64], exchange: &mut Exchange) -> Option<Var> {
-        let skipped = self.vars[self.fixed..].iter().position(|&var| !store.is_fixed(var))?;
+    fn first_open(
+        &mut self,
+        store: &Store,
+        weights: &[u64],
+        exchange: &mut Exchange,
+    ) -> Option<Var> {
+        let skipped = self.vars[self.fixed..]
+            .iter()
+            .position(|&var| !store.is_fixed(var))?;
         self.fixed += skipped;
         exchange.spend(skipped as Work);
         let open = &self.vars[self.fixed..];
@@ -136,13 +159,17 @@ impl KeptOrder {
         let tier = self.ranks[open[0].index()].tier;
         let (mut best, mut best_size) = (open[0], store.size(open[0]));
         let mut scanned = 0;
-        for &var in open[1..].iter().take_while(|var| self.ranks[var.index()].tier == tier) {
+        for &var in open[1..]
+            .iter()
+            .take_while(|var| self.ranks[var.index()].tier == tier)
+        {
             // How `var` compares with the best so far if it has `size` values.
             let beats = |size: u64| match self.sizes {
                 Sizes::Ignored => false,
                 Sizes::Smallest => size < best_size,
                 Sizes::DivideWeight => {
-                    let merit = |var: Var, divisor| u128::from(weights[var.index()]) * u128::from(divisor);
+                    let merit =
+                        |var: Var, divisor| u128::from(weights[var.index()]) * u128::from(divisor);
                     let tail = |var: Var| Reverse(self.ranks[var.index()].tail);
                     (merit(var, best_size), tail(var)) > (merit(best, size), tail(best))
                 }
@@ -179,7 +206,13 @@ fn annotated_places(problem: &Problem) -> Vec<u32> {
 
 /// `columns` holds a score for each decision, rule by rule. The first `tier` and `head` of them
 /// make the ranks of those names.
-fn rank(decisions: &[Var], columns: &[Vec<i64>], tier: usize, head: usize, var_count: usize) -> Vec<Ranks> {
+fn rank(
+    decisions: &[Var],
+    columns: &[Vec<i64>],
+    tier: usize,
+    head: usize,
+    var_count: usize,
+) -> Vec<Ranks> {
     let scores = |row: usize, count: usize| columns[..count].iter().map(move |column| column[row]);
     let mut rows: Vec<usize> = (0..decisions.len()).collect();
     rows.sort_by(|&left, &right| scores(right, columns.len()).cmp(scores(left, columns.len())));
@@ -206,7 +239,10 @@ pub struct Weights {
 impl Weights {
     pub fn new(degrees: &[u32]) -> Self {
         let initial = |&degree: &u32| 1 + WEIGHT_PER_CONSTRAINT * u64::from(degree);
-        Self { counts: degrees.iter().map(initial).collect(), kept: None }
+        Self {
+            counts: degrees.iter().map(initial).collect(),
+            kept: None,
+        }
     }
 
     /// Sorts `kept`, and keeps it sorted from now on.
@@ -237,7 +273,10 @@ impl Weights {
     #[inline]
     pub fn bump(&mut self, var: Var) -> Work {
         self.counts[var.index()] += 1;
-        let moves = self.kept.as_mut().map_or(0, |kept| kept.promote(var, &self.counts));
+        let moves = self
+            .kept
+            .as_mut()
+            .map_or(0, |kept| kept.promote(var, &self.counts));
         WORK_PER_BUMP + 2 * moves as Work
     }
 
@@ -251,6 +290,8 @@ impl Weights {
 
     /// The best open decision by the kept order.
     pub fn first_open(&mut self, store: &Store, exchange: &mut Exchange) -> Option<Var> {
-        self.kept.as_mut()?.first_open(store, &self.counts, exchange)
+        self.kept
+            .as_mut()?
+            .first_open(store, &self.counts, exchange)
     }
 }

@@ -11,6 +11,8 @@ mod lookahead;
 mod network;
 mod store;
 mod symmetry;
+#[cfg(test)]
+mod tests;
 mod tree;
 
 use serde::{Deserialize, Serialize};
@@ -39,7 +41,7 @@ settings! {
     /// How much is inferred at each node.
     inference: Inference = Inference::Propagation, try [Inference::Lookahead];
     /// The failures before the first restart, or 0 for no restarts. Each run is longer than the last.
-    first_restart: u32 = 100, try [0];
+    first_restart: u32 = 0, try [100];
     /// Whether a value, once chosen, is offered to other variables until none can take it. This
     /// fills one bin or group at a time.
     fill_values: bool = false, try [true];
@@ -60,5 +62,7 @@ pub(crate) fn start<'a, R: Rules>(
     seed: u64,
     exchange: &mut Exchange,
 ) -> Box<dyn Engine<R> + 'a> {
-    Box::new(engine::Backtracking::new(problem, settings, order, seed, exchange))
+    Box::new(engine::Backtracking::new(
+        problem, settings, order, seed, exchange,
+    ))
 }

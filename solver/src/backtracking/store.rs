@@ -2,7 +2,7 @@
 //!
 //! All of it lives in one array of words, so one trail undoes it. The first words are the domains:
 //! a *narrow* one is a set of bits, and a *wide* one is a pair of bounds. No domain is ever empty.
-//! Every change that propagation has yet to see is waiting in a queue.
+//! Each change waits, on the trail or in a list, until propagation has seen it.
 
 use crate::propagators::Conflict;
 use crate::{Domains, Lit, Problem, Role, Test, Var};
@@ -35,7 +35,10 @@ impl std::ops::Not for Atom {
 
     #[inline]
     fn not(self) -> Self {
-        Self { var: self.var, mask: !self.mask }
+        Self {
+            var: self.var,
+            mask: !self.mask,
+        }
     }
 }
 
@@ -43,6 +46,7 @@ impl std::ops::Not for Atom {
 pub struct Change {
     cell: Cell,
     pub before: u64,
+    /// Zero unless the word is a narrow domain.
     pub after: u64,
 }
 
@@ -73,14 +77,14 @@ pub struct Store<'a> {
     trail_end: usize,
     /// The length of the trail at the start of each level.
     levels: Vec<usize>,
-    /// Positions in the trail of the narrow changes to propagate: `queue_start..queue_end`.
-    queue: Vec<u32>,
-    queue_start: usize,
-    queue_end: usize,
+    /// Propagation has seen the trail up to here.
+    trail_seen: usize,
+    /// The narrow variables that became fixed. Propagation has yet to see `fixed_seen..fixed_end`.
+    fixed: Vec<Var>,
+    fixed_seen: usize,
+    fixed_end: usize,
     /// Changes of wide domains to propagate, with their former bounds.
     pub moved: Vec<(Var, (i64, i64))>,
-    /// If not, a narrow domain is queued only when it becomes fixed.
-    pub queues_every_change: bool,
     /// Plain checking: an inference about a decision is tested, but not recorded.
     only_checks: bool,
 }
@@ -125,18 +129,21 @@ impl<'a> Store<'a> {
             trail: Vec::new(),
             trail_end: 0,
             levels: Vec::new(),
-            queue: Vec::new(),
-            queue_start: 0,
-            queue_end: 0,
+            trail_seen: 0,
+            fixed: vec![Var::from_index(0); problem.var_count() + 1],
+            fixed_seen: 0,
+            fixed_end: 0,
             moved: Vec::new(),
-            queues_every_change: false,
             only_checks,
         };
         for var in problem.vars() {
             let (min, max) = problem.bounds(var);
             if max - min < 64 {
                 // A common base lets two domains be compared bit by bit.
-                let base = [0, 1].into_iter().find(|&base| base <= min && max < base + 64).unwrap_or(min);
+                let base = [0, 1]
+                    .into_iter()
+                    .find(|&base| base <= min && max < base + 64)
+                    .unwrap_or(min);
                 let bits = problem.domain(var).iter().map(|value| 1 << (value - base));
                 store.words[var.index()] = bits.sum();
                 store.shapes.push(Shape::Narrow { base: base as i32 });
@@ -160,10 +167,19 @@ impl<'a> Store<'a> {
     }
 
     #[inline]
-    pub fn set(&mut self, cell: Cell, after: u64) {
+    pub fn set(&mut self, cell: Cell, word: u64) {
+        self.record(cell, word, 0);
+    }
+
+    #[inline]
+    fn record(&mut self, cell: Cell, word: u64, after: u64) {
         self.reserve(1);
-        let before = std::mem::replace(&mut self.words[cell.index()], after);
-        self.trail[self.trail_end] = Change { cell, before, after };
+        let before = std::mem::replace(&mut self.words[cell.index()], word);
+        self.trail[self.trail_end] = Change {
+            cell,
+            before,
+            after,
+        };
         self.trail_end += 1;
     }
 
@@ -176,9 +192,8 @@ impl<'a> Store<'a> {
 
     #[cold]
     fn grow(&mut self, count: usize) {
-        let length = 2 * (self.trail_end + count);
-        self.trail.resize(length, Change::default());
-        self.queue.resize(length, 0);
+        self.trail
+            .resize(2 * (self.trail_end + count), Change::default());
     }
 
     #[inline]
@@ -186,6 +201,7 @@ impl<'a> Store<'a> {
         self.trail_end
     }
 
+    /// Every change so far must have been propagated.
     pub fn push_level(&mut self) {
         self.levels.push(self.trail_end);
     }
@@ -198,18 +214,31 @@ impl<'a> Store<'a> {
             self.words[change.cell.index()] = change.before;
         }
         self.trail_end = start;
-        (self.queue_start, self.queue_end) = (0, 0);
+        self.trail_seen = start;
+        (self.fixed_seen, self.fixed_end) = (0, 0);
         self.moved.clear();
     }
 
     /// The oldest change of a narrow domain that is still to be propagated.
     #[inline]
     pub fn next_change(&mut self) -> Option<Change> {
-        if self.queue_start == self.queue_end {
-            return None;
+        while self.trail_seen < self.trail_end {
+            let change = self.trail[self.trail_seen];
+            self.trail_seen += 1;
+            if change.after != 0 {
+                return Some(change);
+            }
         }
-        self.queue_start += 1;
-        Some(self.trail[self.queue[self.queue_start - 1] as usize])
+        None
+    }
+
+    /// The next narrow variable that became fixed.
+    #[inline]
+    pub fn next_fixed(&mut self) -> Option<Var> {
+        (self.fixed_seen < self.fixed_end).then(|| {
+            self.fixed_seen += 1;
+            self.fixed[self.fixed_seen - 1]
+        })
     }
 
     #[inline]
@@ -280,9 +309,9 @@ impl<'a> Store<'a> {
             return Err(Conflict);
         }
         if after != before {
-            self.set(Cell::of(var), after);
-            self.queue[self.queue_end] = self.trail_end as u32 - 1;
-            self.queue_end += 1;
+            self.record(Cell::of(var), after, after);
+            self.fixed[self.fixed_end] = var;
+            self.fixed_end += usize::from(is_single(after));
         }
         Ok(())
     }
@@ -311,7 +340,7 @@ impl<'a> Store<'a> {
     /// Rules `bit` out of narrow variables, or returns one that has no other value.
     ///
     /// Whether a domain changes is as hard to predict as a coin, so the loop does not branch on it:
-    /// it always writes to the trail and the queue, and only their ends depend on the answer.
+    /// it always writes to the trail and to `fixed`, and only their ends depend on the answer.
     #[inline]
     pub fn remove_from_all(&mut self, vars: &[Var], bit: u64) -> Result<(), Var> {
         if self.only_checks {
@@ -320,9 +349,8 @@ impl<'a> Store<'a> {
         }
         self.reserve(vars.len());
         let (words, trail) = (&mut self.words[..], &mut self.trail[..]);
-        let queue = &mut self.queue[..];
-        let (mut trail_end, mut queue_end) = (self.trail_end, self.queue_end);
-        let queues_every_change = self.queues_every_change;
+        let fixed = &mut self.fixed[..];
+        let (mut trail_end, mut fixed_end) = (self.trail_end, self.fixed_end);
         let mut outcome = Ok(());
         for &var in vars {
             let before = words[var.index()];
@@ -332,13 +360,17 @@ impl<'a> Store<'a> {
                 break;
             }
             words[var.index()] = after;
-            trail[trail_end] = Change { cell: Cell::of(var), before, after };
-            queue[queue_end] = trail_end as u32;
+            trail[trail_end] = Change {
+                cell: Cell::of(var),
+                before,
+                after,
+            };
+            fixed[fixed_end] = var;
             let has_changed = after != before;
             trail_end += usize::from(has_changed);
-            queue_end += usize::from(has_changed & (is_single(after) | queues_every_change));
+            fixed_end += usize::from(has_changed & is_single(after));
         }
-        (self.trail_end, self.queue_end) = (trail_end, queue_end);
+        (self.trail_end, self.fixed_end) = (trail_end, fixed_end);
         outcome
     }
 
@@ -383,7 +415,9 @@ impl Domains for Store<'_> {
     #[inline]
     fn max(&self, var: Var) -> i64 {
         match self.shape(var) {
-            Shape::Narrow { base } => i64::from(base) + 63 - i64::from(self.bits(var).leading_zeros()),
+            Shape::Narrow { base } => {
+                i64::from(base) + 63 - i64::from(self.bits(var).leading_zeros())
+            }
             Shape::Wide { .. } => unpack(self.bits(var)).1,
         }
     }

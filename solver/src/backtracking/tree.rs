@@ -70,13 +70,18 @@ impl<'a> Tree<'a> {
         let (aside, (symmetry, proof_work)) = if wants_all {
             (Aside::nothing(problem), Default::default())
         } else {
-            (Aside::find(problem, &store), Symmetry::find(problem, &mut store))
+            (
+                Aside::find(problem, &store),
+                Symmetry::find(problem, &mut store),
+            )
         };
         let (mut network, started) = Network::new(problem, &aside, settings.inference, &mut store);
         let items = problem.var_count() + problem.constraints().len();
         exchange.spend(SETUP_WORK_PER_ITEM * items as Work + proof_work + network.take_work());
 
-        let open = problem.vars().filter(|&var| !aside.has_var(var) && !store.is_fixed(var));
+        let open = problem
+            .vars()
+            .filter(|&var| !aside.has_var(var) && !store.is_fixed(var));
         let (decisions, rest) = open.partition(|&var| problem.role(var) == Role::Decision);
         Self {
             problem,
@@ -92,7 +97,8 @@ impl<'a> Tree<'a> {
             moves: 0,
             has_failed: started.is_err(),
             improvement: None,
-            run_length: (settings.first_restart > 0 && !wants_all).then_some(settings.first_restart.into()),
+            run_length: (settings.first_restart > 0 && !wants_all)
+                .then_some(settings.first_restart.into()),
             failures_in_run: 0,
             share: 1.0,
             explored: 0.0,
@@ -103,10 +109,18 @@ impl<'a> Tree<'a> {
 
     /// Propagates the current node for a while, and leaves it if it fails.
     pub fn step(&mut self, exchange: &mut Exchange) -> Node {
-        let outcome = if self.has_failed { Err(Conflict) } else { self.propagate() };
+        let outcome = if self.has_failed {
+            Err(Conflict)
+        } else {
+            self.propagate()
+        };
         exchange.spend(self.network.take_work());
         match outcome {
-            Ok(Propagated::Fully) if self.run_length.is_some_and(|length| self.failures_in_run >= length) => {
+            Ok(Propagated::Fully)
+                if self
+                    .run_length
+                    .is_some_and(|length| self.failures_in_run >= length) =>
+            {
                 exchange.statistics.restarts += 1;
                 self.restart();
                 Node::Unsettled
@@ -131,7 +145,10 @@ impl<'a> Tree<'a> {
     /// Adds weight to the variables of the latest conflict, or else to the latest split.
     pub fn blame(&mut self, exchange: &mut Exchange) {
         let culprits = &mut self.network.report.culprits;
-        if !culprits.iter().any(|&var| self.problem.role(var) == Role::Decision) {
+        if !culprits
+            .iter()
+            .any(|&var| self.problem.role(var) == Role::Decision)
+        {
             culprits.extend(self.path.last().map(|split| split.lit.var));
         }
         for var in culprits.drain(..) {
@@ -177,7 +194,9 @@ impl<'a> Tree<'a> {
         }
         self.explored = 1.0 - self.share;
         self.failures_in_run = 0;
-        self.run_length = self.run_length.map(|length| length.saturating_add(length.div_ceil(2)));
+        self.run_length = self
+            .run_length
+            .map(|length| length.saturating_add(length.div_ceil(2)));
     }
 
     /// Goes down the branch where `lit` holds. Neither it nor its negation may be entailed.
@@ -190,23 +209,32 @@ impl<'a> Tree<'a> {
         if !exhausts.is_some_and(|atom| self.store.is_true(atom)) {
             self.share /= 2.0;
         }
-        self.path.push(Split { lit, exhausts, share: self.share });
+        self.path.push(Split {
+            lit,
+            exhausts,
+            share: self.share,
+        });
         self.store.push_level();
-        self.symmetry.note_decision(lit.var, atom, self.problem, &mut self.store);
+        self.symmetry
+            .note_decision(lit.var, atom, self.problem, &mut self.store);
         self.has_failed = self.store.assume(lit).is_err();
     }
 
     /// With all decisions fixed, splits on some other variable or else offers the solution.
     pub fn finish(&mut self, exchange: &mut Exchange) {
         let unseen = &self.rest[self.rest_fixed..];
-        let fixed = unseen.iter().take_while(|&&var| self.store.is_fixed(var)).count();
+        let fixed = unseen
+            .iter()
+            .take_while(|&&var| self.store.is_fixed(var))
+            .count();
         self.rest_fixed += fixed;
         exchange.spend(WORK_PER_SKIPPED_VAR * fixed as Work);
         if let Some(&var) = self.rest.get(self.rest_fixed) {
             return self.split(self.better_half(var), exchange);
         }
         self.values.clear();
-        self.values.extend(self.problem.vars().map(|var| self.store.min(var)));
+        self.values
+            .extend(self.problem.vars().map(|var| self.store.min(var)));
         self.aside.complete(&mut self.values);
         exchange.submit(&self.values);
         self.improvement = exchange.improvement();
@@ -215,7 +243,10 @@ impl<'a> Tree<'a> {
 
     fn better_half(&self, var: Var) -> Lit {
         let lower = var.at_most((self.store.min(var) + self.store.max(var)).div_euclid(2));
-        let wants_more = self.problem.objective().is_some_and(|goal| goal.var == var && goal.maximize);
+        let wants_more = self
+            .problem
+            .objective()
+            .is_some_and(|goal| goal.var == var && goal.maximize);
         if wants_more { !lower } else { lower }
     }
 

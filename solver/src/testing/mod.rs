@@ -13,4 +13,5 @@ mod model;
 
 pub use agreement::assert_agrees_with_brute_force;
 pub use build::Built;
+pub use dice::{Dice, assignments};
 pub use model::Model;

@@ -15,8 +15,18 @@ pub fn as_linears<'a>(constraint: &'a Constraint, problem: &Problem) -> Option<C
 }
 
 fn loads(packing: &BinPacking, problem: &Problem) -> Vec<Linear> {
-    let at_most = |sum, bound| Linear { sum, relation: Relation::AtMost, bound };
-    let items = || packing.sizes.iter().copied().zip(packing.bin_of_item.iter().copied());
+    let at_most = |sum, bound| Linear {
+        sum,
+        relation: Relation::AtMost,
+        bound,
+    };
+    let items = || {
+        packing
+            .sizes
+            .iter()
+            .copied()
+            .zip(packing.bin_of_item.iter().copied())
+    };
     let bins = (packing.first_bin..).zip(&packing.capacities);
     let mut linears: Vec<Linear> = bins
         .map(|(bin, &capacity)| at_most(weight_of(bin, items(), problem), capacity))
@@ -26,8 +36,17 @@ fn loads(packing: &BinPacking, problem: &Problem) -> Vec<Linear> {
     for &var in &packing.bin_of_item {
         let (min, max) = problem.bounds(var);
         if min < packing.first_bin || max >= past_last_bin {
-            let lits = vec![(1, var.at_most(packing.first_bin - 1)), (1, var.at_least(past_last_bin))];
-            linears.push(at_most(Sum { vars: Vec::new(), lits }, 0));
+            let lits = vec![
+                (1, var.at_most(packing.first_bin - 1)),
+                (1, var.at_least(past_last_bin)),
+            ];
+            linears.push(at_most(
+                Sum {
+                    vars: Vec::new(),
+                    lits,
+                },
+                0,
+            ));
         }
     }
     linears
@@ -40,7 +59,11 @@ fn counts(cardinality: &Cardinality, problem: &Problem) -> Vec<Linear> {
         if fixed.is_none() {
             sum.vars.push((-1, count));
         }
-        Linear { sum, relation: Relation::Equals, bound: fixed.unwrap_or(0) }
+        Linear {
+            sum,
+            relation: Relation::Equals,
+            bound: fixed.unwrap_or(0),
+        }
     };
     cardinality.counts.iter().map(count_of).collect()
 }
@@ -51,5 +74,8 @@ fn weight_of(value: i64, items: impl Iterator<Item = (i64, Var)>, problem: &Prob
         .filter(|&(weight, var)| weight > 0 && problem.domain(var).contains(value))
         .map(|(weight, var)| (weight, var.equals(value)))
         .collect();
-    Sum { vars: Vec::new(), lits }
+    Sum {
+        vars: Vec::new(),
+        lits,
+    }
 }

@@ -22,7 +22,10 @@ pub fn truth(lit: Lit, span: Span) -> Span {
 pub fn compare((min, max): Span, relation: Relation, bound: i64) -> Span {
     match relation {
         Relation::AtMost => ((max <= bound).into(), (min <= bound).into()),
-        Relation::Equals => ((min == bound && max == bound).into(), (min <= bound && bound <= max).into()),
+        Relation::Equals => (
+            (min == bound && max == bound).into(),
+            (min <= bound && bound <= max).into(),
+        ),
         Relation::Differs => negate(compare((min, max), Relation::Equals, bound)),
     }
 }
@@ -58,14 +61,24 @@ impl Checking<'_> {
             }
             Function::Same(left, right) => {
                 let (left, right) = (self.truth(*left), self.truth(*right));
-                Some(compare((left.0 - right.1, left.1 - right.0), Relation::Equals, 0))
+                Some(compare(
+                    (left.0 - right.1, left.1 - right.0),
+                    Relation::Equals,
+                    0,
+                ))
             }
-            Function::Lookup { index, first, table } => {
-                self.select(*index, *first, |at| table.get(at).map(|&entry| (entry, entry)))
-            }
-            Function::Element { index, first, items } => {
-                self.select(*index, *first, |at| items.get(at).map(span))
-            }
+            Function::Lookup {
+                index,
+                first,
+                table,
+            } => self.select(*index, *first, |at| {
+                table.get(at).map(|&entry| (entry, entry))
+            }),
+            Function::Element {
+                index,
+                first,
+                items,
+            } => self.select(*index, *first, |at| items.get(at).map(span)),
             Function::Product(left, right) => self.apply(*left, *right, i64::checked_mul),
             Function::Quotient(left, right) => self.apply(*left, *right, i64::checked_div),
             Function::Remainder(left, right) => self.apply(*left, *right, i64::checked_rem),
@@ -94,7 +107,9 @@ impl Checking<'_> {
         match constraint {
             Constraint::Clause(lits) => lits.iter().any(|&lit| self.truth(lit) != FALSE),
             Constraint::NotEqual(left, right) => !(clashes(left) && clashes(right)),
-            Constraint::Difference { before, gap, after } => self.min(*before) + gap <= self.max(*after),
+            Constraint::Difference { before, gap, after } => {
+                self.min(*before) + gap <= self.max(*after)
+            }
             Constraint::AllDifferent(vars) => vars.iter().filter(|var| clashes(var)).count() < 2,
             Constraint::Disjunctive(tasks) => self.allows_sequence(tasks, changed),
             Constraint::Cumulative(cumulative) => self.allows_load(cumulative, changed),
@@ -108,12 +123,19 @@ impl Checking<'_> {
 
     /// The latest start and the earliest end: the task surely runs from one to the other.
     fn compulsory_part(&self, task: Task) -> Span {
-        (self.max(task.start), self.min(task.start) + self.min(task.duration))
+        (
+            self.max(task.start),
+            self.min(task.start) + self.min(task.duration),
+        )
     }
 
     fn allows_sequence(&self, tasks: &[Task], changed: Var) -> bool {
-        let may_precede = |first: Task, second: Task| self.compulsory_part(first).1 <= self.max(second.start);
-        let mut moved = tasks.iter().enumerate().filter(|(_, task)| reads(**task, changed));
+        let may_precede =
+            |first: Task, second: Task| self.compulsory_part(first).1 <= self.max(second.start);
+        let mut moved = tasks
+            .iter()
+            .enumerate()
+            .filter(|(_, task)| reads(**task, changed));
         moved.all(|(position, &task)| {
             let mut others = tasks[..position].iter().chain(&tasks[position + 1..]);
             others.all(|&other| may_precede(task, other) || may_precede(other, task))

@@ -9,7 +9,6 @@ mod judge;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-
 use crate::{Constraint, Domains, Function, Linear, Lit, Problem, Relation, Sum, Var};
 use counting::as_linears;
 
@@ -96,7 +95,9 @@ impl<'a> Checking<'a> {
                 relation: linear.relation,
                 bound: linear.bound,
             };
-            linear.sum.for_each_var(&mut |var| self.add_reader(var, reader));
+            linear
+                .sum
+                .for_each_var(&mut |var| self.add_reader(var, reader));
             if linear.sum.term_count() == 0 {
                 self.consistent &= linear.holds(&[]);
             }
@@ -113,10 +114,17 @@ impl<'a> Checking<'a> {
     fn add_total(&mut self, sum: &Sum) -> usize {
         let total = self.totals.len();
         let vars = sum.vars.iter().map(|&(weight, var)| (var, weight, None));
-        let lits = sum.lits.iter().map(|&(weight, lit)| (lit.var, weight, Some(lit)));
+        let lits = sum
+            .lits
+            .iter()
+            .map(|&(weight, lit)| (lit.var, weight, Some(lit)));
         let (mut low, mut high) = (0, 0);
         for (var, weight, test) in vars.chain(lits) {
-            let term = Term { total, weight, test };
+            let term = Term {
+                total,
+                weight,
+                test,
+            };
             let (least, most) = term.span(self.spans[var.index()]);
             low += least;
             high += most;
@@ -134,7 +142,9 @@ impl<'a> Checking<'a> {
         self.consistent = self.consistent
             && self.narrow(var, (value, value))
             && self.update_definitions()
-            && self.trail[start..].iter().all(|&(changed, _)| self.readers_allow(changed));
+            && self.trail[start..]
+                .iter()
+                .all(|&(changed, _)| self.readers_allow(changed));
         self.stale.clear();
         self.consistent
     }
@@ -193,7 +203,11 @@ impl<'a> Checking<'a> {
         let mut previous = None;
         while let Some(Reverse(var)) = self.stale.pop() {
             let is_repeat = previous.replace(var) == Some(var);
-            if !is_repeat && !self.evaluate(var).is_some_and(|span| self.narrow(var, span)) {
+            if !is_repeat
+                && !self
+                    .evaluate(var)
+                    .is_some_and(|span| self.narrow(var, span))
+            {
                 return false;
             }
         }
@@ -201,13 +215,19 @@ impl<'a> Checking<'a> {
     }
 
     fn readers_allow(&self, var: Var) -> bool {
-        self.readers[var.index()].iter().all(|&reader| match reader {
-            Reader::Definition(_) => true,
-            Reader::Constraint(position) => self.allows(&self.problem.constraints()[position], var),
-            Reader::Comparison { total, relation, bound } => {
-                judge::compare(self.totals[total], relation, bound) != judge::FALSE
-            }
-        })
+        self.readers[var.index()]
+            .iter()
+            .all(|&reader| match reader {
+                Reader::Definition(_) => true,
+                Reader::Constraint(position) => {
+                    self.allows(&self.problem.constraints()[position], var)
+                }
+                Reader::Comparison {
+                    total,
+                    relation,
+                    bound,
+                } => judge::compare(self.totals[total], relation, bound) != judge::FALSE,
+            })
     }
 }
 
@@ -240,6 +260,8 @@ impl Domains for Checking<'_> {
     fn size(&self, var: Var) -> u64 {
         let (min, max) = self.spans[var.index()];
         let ranges = self.problem.domain(var).ranges();
-        ranges.map(|(first, last)| (last.min(max) - first.max(min) + 1).max(0) as u64).sum()
+        ranges
+            .map(|(first, last)| (last.min(max) - first.max(min) + 1).max(0) as u64)
+            .sum()
     }
 }

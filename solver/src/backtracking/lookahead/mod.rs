@@ -15,8 +15,8 @@ use parallel::Parallel;
 
 /// How many of the weightiest decisions are probed, when that is done one side at a time.
 const SERIAL_CANDIDATES: usize = 8;
-const WORK_PER_RANKED_VAR: Work = 6;
-const WORK_PER_PROBE: Work = 30;
+const WORK_PER_RANKED_VAR: Work = 20;
+const WORK_PER_PROBE: Work = 100;
 
 pub enum Advice {
     Split(Lit),
@@ -67,11 +67,13 @@ impl Lookahead {
 
     fn probe_serially(&mut self, tree: &mut Tree, exchange: &mut Exchange) -> Advice {
         self.candidates.clear();
-        self.candidates.extend(tree.decisions.iter().filter(|&&var| !tree.is_fixed(var)));
+        self.candidates
+            .extend(tree.decisions.iter().filter(|&&var| !tree.is_fixed(var)));
         exchange.spend(WORK_PER_RANKED_VAR * tree.decisions.len() as Work);
         if self.candidates.len() > SERIAL_CANDIDATES {
             let promise = |&var: &Var| (tree.size(var), Reverse(tree.weights.of(var)), var);
-            self.candidates.select_nth_unstable_by_key(SERIAL_CANDIDATES, promise);
+            self.candidates
+                .select_nth_unstable_by_key(SERIAL_CANDIDATES, promise);
             self.candidates.truncate(SERIAL_CANDIDATES);
             self.candidates.sort_unstable();
         }
@@ -85,7 +87,10 @@ impl Lookahead {
                 return Advice::Propagate;
             };
             if below * above > best.0 {
-                best = (below * above, Advice::Split(if below <= above { lower } else { !lower }));
+                best = (
+                    below * above,
+                    Advice::Split(if below <= above { lower } else { !lower }),
+                );
             }
         }
         best.1
@@ -96,7 +101,10 @@ impl Lookahead {
 fn probe(lit: Lit, tree: &mut Tree, exchange: &mut Exchange) -> Option<u64> {
     let trail_length = tree.store.trail_length();
     tree.store.push_level();
-    let outcome = tree.store.assume(lit).and_then(|()| tree.network.propagate(&mut tree.store));
+    let outcome = tree
+        .store
+        .assume(lit)
+        .and_then(|()| tree.network.propagate(&mut tree.store));
     let changes = tree.store.trail_length() - trail_length;
     tree.pop_level();
     exchange.spend(WORK_PER_PROBE + tree.network.take_work());

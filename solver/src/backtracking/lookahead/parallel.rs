@@ -63,7 +63,11 @@ impl Parallel {
         let mut literal_of = |atom: &Atom| {
             let (var, bits) = (atom.var, tree.store.bits(atom.var));
             let higher = bits & (bits - 1);
-            if higher == 0 || !is_single(higher) || tree.store.is_true(*atom) || tree.store.is_false(*atom) {
+            if higher == 0
+                || !is_single(higher)
+                || tree.store.is_true(*atom)
+                || tree.store.is_false(*atom)
+            {
                 return None;
             }
             let first = *slots[var.index()].get_or_insert_with(|| {
@@ -75,7 +79,11 @@ impl Parallel {
         let mut all = Clauses::default();
         let short_clauses = tree.network.short_clauses();
         for clause in short_clauses {
-            let mut literals: Vec<u32> = clause.iter().map(&mut literal_of).collect::<Option<_>>().unwrap_or_default();
+            let mut literals: Vec<u32> = clause
+                .iter()
+                .map(&mut literal_of)
+                .collect::<Option<_>>()
+                .unwrap_or_default();
             literals.sort_unstable();
             match literals[..] {
                 [a, b] => all.pairs.push([a, b]),
@@ -97,13 +105,17 @@ impl Parallel {
             pressure: vec![1.0; atoms.len()],
             credit: vec![0.0; atoms.len()],
             candidates: Vec::with_capacity(atoms.len() / 2),
-            facts: vec![Lanes::default(); atoms.len()],
+            facts: vec![Lanes::NONE; atoms.len()],
             atoms,
         })
     }
 
     /// Adds to a settled node what its probes show, and returns the best literal to try.
-    pub fn probe(&mut self, store: &mut Store, exchange: &mut Exchange) -> Result<Option<Lit>, Conflict> {
+    pub fn probe(
+        &mut self,
+        store: &mut Store,
+        exchange: &mut Exchange,
+    ) -> Result<Option<Lit>, Conflict> {
         for (standing, &atom) in self.standing.iter_mut().zip(&self.atoms) {
             let is_open = !is_single(store.bits(atom.var));
             *standing = OPEN * u8::from(is_open) + HOLDS * u8::from(store.is_true(atom));
@@ -118,29 +130,29 @@ impl Parallel {
         self.pick_candidates();
         let failed = self.saturate(exchange)?;
         for (fact, &atom) in self.facts.iter().zip(&self.atoms) {
-            if (!*fact).is_empty() {
+            if fact.is_full() {
                 store.assume_atom(atom)?;
             }
         }
         Ok(self.best_literal(failed).map(|literal| {
             let var = self.atoms[literal].var;
-            var.equals(if literal % 2 == 0 { store.min(var) } else { store.max(var) })
+            var.equals(if literal % 2 == 0 {
+                store.min(var)
+            } else {
+                store.max(var)
+            })
         }))
     }
 
     fn count_credit(&mut self) {
         let (credit, pressure) = (&mut self.credit[..], &self.pressure[..]);
         credit.fill(0.0);
-        let mut shorten = |[a, b, c]: [usize; 3]| {
-            let [x, y, z] = [pressure[a], pressure[b], pressure[c]];
-            credit[a ^ 1] += y * z;
-            credit[b ^ 1] += x * z;
-            credit[c ^ 1] += x * y;
-        };
-        self.left.triples.iter().map(indices).for_each(&mut shorten);
-        for [a, b, c] in self.left.twins.iter().map(indices) {
-            shorten([a, b, c]);
-            shorten([a ^ 1, b ^ 1, c ^ 1]);
+        for triple in &self.left.triples {
+            add_credit(indices(triple), pressure, credit);
+        }
+        for triple in self.left.twins.iter().map(indices) {
+            add_credit(triple, pressure, credit);
+            add_credit(triple.map(|literal| literal ^ 1), pressure, credit);
         }
     }
 
@@ -160,28 +172,31 @@ impl Parallel {
 
     /// Gives a lane to each side of the open decisions that press hardest both ways.
     fn pick_candidates(&mut self) {
-        let slots = (0..self.is_decision.len()).filter(|&slot| self.is_decision[slot] & (self.standing[2 * slot] == OPEN));
+        let slots = (0..self.is_decision.len())
+            .filter(|&slot| self.is_decision[slot] & (self.standing[2 * slot] == OPEN));
         let promise = |slot: usize| self.pressure[2 * slot] * self.pressure[2 * slot + 1];
         self.candidates.clear();
-        self.candidates.extend(slots.map(|slot| (promise(slot), slot)));
+        self.candidates
+            .extend(slots.map(|slot| (promise(slot), slot)));
         if self.candidates.len() > SPLITS {
-            self.candidates.select_nth_unstable_by(SPLITS, |left, right| right.0.total_cmp(&left.0));
+            self.candidates
+                .select_nth_unstable_by(SPLITS, |left, right| right.0.total_cmp(&left.0));
             self.candidates.truncate(SPLITS);
         }
-        self.facts.fill(Lanes::default());
+        self.facts.fill(Lanes::NONE);
         for (split, &(_, slot)) in self.candidates.iter().enumerate() {
-            self.facts[2 * slot] = Lanes([1 << split, 0]);
-            self.facts[2 * slot + 1] = Lanes([0, 1 << split]);
+            self.facts[2 * slot] = Lanes::new([1 << split, 0]);
+            self.facts[2 * slot + 1] = Lanes::new([0, 1 << split]);
         }
     }
 
     /// Propagates until the surviving probes stop changing, and returns those that failed.
     fn saturate(&mut self, exchange: &mut Exchange) -> Result<Lanes, Conflict> {
-        let (mut known_failed, mut previous_parity) = Default::default();
+        let (mut known_failed, mut previous_parity) = (Lanes::NONE, Lanes::NONE);
         loop {
             exchange.spend(WORK_PER_SWEPT_ITEM * (self.left.len() + self.facts.len()) as Work);
             self.left.sweep(&mut self.facts);
-            let (mut failed, mut parity) = <(Lanes, Lanes)>::default();
+            let (mut failed, mut parity) = (Lanes::NONE, Lanes::NONE);
             for &[lower, higher] in self.facts.as_chunks().0 {
                 failed |= lower & higher;
                 parity = parity ^ lower ^ higher;
@@ -203,10 +218,10 @@ impl Parallel {
     /// What holds on every surviving side of some split holds in all probes.
     /// Returns whether that is news to a surviving one.
     fn share_facts(&mut self, failed: Lanes) -> bool {
-        let mut news = Lanes::default();
+        let mut news = Lanes::NONE;
         for fact in &mut self.facts {
             let is_forced = (*fact | failed).on_both_sides() != 0;
-            let shared = Lanes([u64::from(is_forced).wrapping_neg(); 2]);
+            let shared = Lanes::new([u64::from(is_forced).wrapping_neg(); 2]);
             news |= shared & !*fact;
             *fact |= shared;
         }
@@ -219,20 +234,33 @@ impl Parallel {
         let surviving = !failed.on_either_side();
         let mut impacts = [[LEAST_IMPACT; SPLITS]; 2];
         for (&fact, credit) in self.facts.iter().zip(&self.credit) {
-            if !(!fact).is_empty() {
-                for (side, splits) in impacts.iter_mut().zip(fact.0) {
+            if !fact.is_full() {
+                for (side, splits) in impacts.iter_mut().zip(fact.sides()) {
                     ones(splits & surviving).for_each(|split| side[split] += credit);
                 }
             }
         }
         let [lower, higher] = impacts;
         let is_open = |&split: &usize| {
-            let sides = self.candidates.get(split).map(|&(_, slot)| &self.facts[2 * slot..][..2]);
-            sides.is_some_and(|sides| sides.iter().all(|&side| !(!side).is_empty()))
+            let sides = self
+                .candidates
+                .get(split)
+                .map(|&(_, slot)| &self.facts[2 * slot..][..2]);
+            sides.is_some_and(|sides| sides.iter().all(|side| !side.is_full()))
         };
-        let split = ones(surviving).filter(is_open).max_by_key(|&split| (lower[split] * higher[split]).to_bits())?;
+        let split = ones(surviving)
+            .filter(is_open)
+            .max_by_key(|&split| (lower[split] * higher[split]).to_bits())?;
         Some(2 * self.candidates[split].1 + usize::from(higher[split] < lower[split]))
     }
+}
+
+#[inline(always)]
+fn add_credit([a, b, c]: [usize; 3], pressure: &[f32], credit: &mut [f32]) {
+    let [x, y, z] = [pressure[a], pressure[b], pressure[c]];
+    credit[a ^ 1] += y * z;
+    credit[b ^ 1] += x * z;
+    credit[c ^ 1] += x * y;
 }
 
 /// Sums in strands, which the compiler may put in one vector.
@@ -269,7 +297,10 @@ impl Clauses {
             self.pairs[pair_count] = *pair;
             pair_count += usize::from(standing[a] & standing[b] & OPEN);
         }
-        for (kept, source, are_twins) in [(&mut self.triples, &all.triples, false), (&mut self.twins, &all.twins, true)] {
+        for (kept, source, are_twins) in [
+            (&mut self.triples, &all.triples, false),
+            (&mut self.twins, &all.twins, true),
+        ] {
             kept.resize(source.len(), [0; 3]);
             let mut count = 0;
             for triple @ &[a, b, c] in source {
@@ -298,16 +329,28 @@ impl Clauses {
                 facts[b] |= not_a;
             }
         }
-        let mut propagate = |[a, b, c]: [usize; 3]| {
-            let [not_a, not_b, not_c] = [facts[a ^ 1], facts[b ^ 1], facts[c ^ 1]];
-            facts[a] |= not_b & not_c;
-            facts[b] |= not_a & not_c;
-            facts[c] |= not_a & not_b;
-        };
-        self.triples.iter().map(indices).for_each(&mut propagate);
+        for [a, b, c] in self.triples.iter().map(indices) {
+            let forced = forced_by([facts[a ^ 1], facts[b ^ 1], facts[c ^ 1]]);
+            facts[a] |= forced[0];
+            facts[b] |= forced[1];
+            facts[c] |= forced[2];
+        }
         for [a, b, c] in self.twins.iter().map(indices) {
-            propagate([a, b, c]);
-            propagate([a ^ 1, b ^ 1, c ^ 1]);
+            let (holds, fails) = (
+                [facts[a], facts[b], facts[c]],
+                [facts[a ^ 1], facts[b ^ 1], facts[c ^ 1]],
+            );
+            let (forced, denied) = (forced_by(fails), forced_by(holds));
+            for (position, literal) in [a, b, c].into_iter().enumerate() {
+                facts[literal] = holds[position] | forced[position];
+                facts[literal ^ 1] = fails[position] | denied[position];
+            }
         }
     }
+}
+
+/// The probes in which a clause forces each of its literals, given those in which each is false.
+#[inline]
+fn forced_by([x, y, z]: [Lanes; 3]) -> [Lanes; 3] {
+    [y & z, x & z, x & y]
 }

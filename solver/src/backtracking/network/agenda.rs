@@ -18,7 +18,10 @@ type Events = u8;
 #[inline]
 fn events(min_rose: bool, max_fell: bool, is_fixed: bool) -> Events {
     let bit = |event: Event, happened: bool| Events::from(happened) << event as u8;
-    bit(Event::Shrinks, true) | bit(Event::MinRises, min_rose) | bit(Event::MaxFalls, max_fell) | bit(Event::Fixed, is_fixed)
+    bit(Event::Shrinks, true)
+        | bit(Event::MinRises, min_rose)
+        | bit(Event::MaxFalls, max_fell)
+        | bit(Event::Fixed, is_fixed)
 }
 
 #[derive(Clone, Copy)]
@@ -59,7 +62,11 @@ impl Agenda {
             let watches = &mut self.watches[var.index()];
             match watches.last_mut() {
                 Some(watch) if watch.propagator == position => watch.events |= events,
-                _ => watches.push(Watch { propagator: position, events, priority }),
+                _ => watches.push(Watch {
+                    propagator: position,
+                    events,
+                    priority,
+                }),
             }
         });
         self.propagators.push(propagator);
@@ -80,7 +87,8 @@ impl Agenda {
         let mut work = 0;
         while let Some((var, before)) = store.moved.pop() {
             let (min, max) = (store.min(var), store.max(var));
-            work += WORK_PER_RUN + self.wake(var, events(min != before.0, max != before.1, min == max));
+            work +=
+                WORK_PER_RUN + self.wake(var, events(min != before.0, max != before.1, min == max));
         }
         work
     }
@@ -130,7 +138,9 @@ domains_of_store!(Pruner<'_, '_>);
 impl Prune for Pruner<'_, '_> {
     #[inline]
     fn infer(&mut self, lit: Lit, _: Hint) -> Result<(), Conflict> {
-        self.store.infer(lit).map_err(|_| self.report.blame([lit.var]))
+        self.store
+            .infer(lit)
+            .map_err(|_| self.report.blame([lit.var]))
     }
 
     fn fail(&mut self, _: Hint) -> Conflict {

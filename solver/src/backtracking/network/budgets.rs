@@ -39,27 +39,52 @@ pub struct Budgets {
 
 impl Budgets {
     /// The atoms of `terms` are all open at the root.
-    pub fn add(&mut self, mut terms: Vec<(u64, Atom)>, limit: u64, triggers: &mut Triggers, root: &mut Store) {
+    pub fn add(
+        &mut self,
+        mut terms: Vec<(u64, Atom)>,
+        limit: u64,
+        triggers: &mut Triggers,
+        root: &mut Store,
+    ) {
         terms.sort_by_key(|&(weight, _)| Reverse(weight));
         let (slack, cursor) = (root.new_cell(limit), root.new_cell(0));
         let budget = self.budgets.len() as u32;
         for &(weight, atom) in &terms {
-            let charge = Charge { weight, heaviest: terms[0].0, slack, budget };
+            let charge = Charge {
+                weight,
+                heaviest: terms[0].0,
+                slack,
+                budget,
+            };
             list_for(&mut self.charges, triggers.on_false(!atom, root)).push(charge);
         }
-        self.budgets.push(Budget { slack, cursor, terms });
+        self.budgets.push(Budget {
+            slack,
+            cursor,
+            terms,
+        });
     }
 
     /// Rules out what never fitted.
     pub fn start(&self, store: &mut Store, report: &mut Report) -> Result<(), Conflict> {
-        self.budgets.iter().try_for_each(|budget| budget.rule_out_heavy(store, report))
+        self.budgets
+            .iter()
+            .try_for_each(|budget| budget.rule_out_heavy(store, report))
     }
 
     #[inline]
-    pub fn fire(&self, trigger: Trigger, store: &mut Store, report: &mut Report) -> Result<(), Conflict> {
+    pub fn fire(
+        &self,
+        trigger: Trigger,
+        store: &mut Store,
+        report: &mut Report,
+    ) -> Result<(), Conflict> {
         for charge in list_of(&self.charges, trigger) {
             report.work += WORK_PER_CHARGE;
-            let slack = store.get(charge.slack).checked_sub(charge.weight).ok_or(Conflict)?;
+            let slack = store
+                .get(charge.slack)
+                .checked_sub(charge.weight)
+                .ok_or(Conflict)?;
             store.set(charge.slack, slack);
             if slack < charge.heaviest {
                 self.budgets[charge.budget as usize].rule_out_heavy(store, report)?;

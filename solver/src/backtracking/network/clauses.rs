@@ -66,11 +66,21 @@ impl Clauses {
     }
 
     #[inline]
-    pub fn fire(&mut self, trigger: Trigger, store: &mut Store, report: &mut Report) -> Result<(), Conflict> {
-        let (implied, pairs) = (list_of(&self.implied, trigger), list_of(&self.pairs, trigger));
+    pub fn fire(
+        &mut self,
+        trigger: Trigger,
+        store: &mut Store,
+        report: &mut Report,
+    ) -> Result<(), Conflict> {
+        let (implied, pairs) = (
+            list_of(&self.implied, trigger),
+            list_of(&self.pairs, trigger),
+        );
         report.work += WORK_PER_SHORT * (implied.len() + pairs.len()) as Work;
         for &atom in implied {
-            store.infer_atom(atom).map_err(|_| report.blame([atom.var]))?;
+            store
+                .infer_atom(atom)
+                .map_err(|_| report.blame([atom.var]))?;
         }
         for &[left, right] in pairs {
             let unit = match (store.is_false(left), store.is_false(right)) {
@@ -78,7 +88,9 @@ impl Clauses {
                 (true, _) => right,
                 (_, true) => left,
             };
-            store.infer_atom(unit).map_err(|_| report.blame([left.var, right.var]))?;
+            store
+                .infer_atom(unit)
+                .map_err(|_| report.blame([left.var, right.var]))?;
         }
         if list_of(&self.watches, trigger).is_empty() {
             return Ok(());
@@ -110,7 +122,9 @@ impl Clauses {
             if store.is_true(watch.blocker) {
                 continue;
             }
-            let open = clause[2..].iter().position(|&(atom, _)| !store.is_false(atom));
+            let open = clause[2..]
+                .iter()
+                .position(|&(atom, _)| !store.is_false(atom));
             report.work += WORK_PER_VISIT + open.unwrap_or(clause.len()) as Work;
             match open {
                 Some(offset) => {
@@ -120,7 +134,9 @@ impl Clauses {
                 None => {
                     let others = [&clause[..1], &clause[2..]].into_iter().flatten();
                     let vars = others.map(|(atom, _)| atom.var);
-                    store.infer_atom(watch.blocker).map_err(|_| report.blame(vars))?;
+                    store
+                        .infer_atom(watch.blocker)
+                        .map_err(|_| report.blame(vars))?;
                 }
             }
         }

@@ -28,7 +28,12 @@ struct General<'a, 'b, 'c>(&'c mut Intake<'a, 'b>);
 
 impl Network {
     /// Also tells whether the root survives its first inferences, which are left to propagate.
-    pub fn new(problem: &Problem, aside: &Aside, inference: Inference, store: &mut Store) -> (Self, Result<(), Conflict>) {
+    pub fn new(
+        problem: &Problem,
+        aside: &Aside,
+        inference: Inference,
+        store: &mut Store,
+    ) -> (Self, Result<(), Conflict>) {
         let mut intake = Intake {
             problem,
             aside,
@@ -59,8 +64,11 @@ impl Intake<'_, '_> {
             return Err(Conflict);
         }
         let network = &mut self.network;
-        self.store.queues_every_change = !(network.triggers.is_empty() && network.agenda.is_empty());
-        self.units.iter().try_for_each(|&unit| self.store.assume_atom(unit))?;
+        network.has_not_equals = network.differs_from.iter().any(|others| !others.is_empty());
+        network.has_listeners = !(network.triggers.is_empty() && network.agenda.is_empty());
+        self.units
+            .iter()
+            .try_for_each(|&unit| self.store.assume_atom(unit))?;
         network.budgets.start(self.store, &mut network.report)
     }
 
@@ -78,7 +86,9 @@ impl Intake<'_, '_> {
         let network = &mut self.network;
         network.count_constraint(open.iter().map(|(_, atom)| atom.var));
         match u64::try_from(limit) {
-            Ok(limit) => network.budgets.add(open, limit, &mut network.triggers, self.store),
+            Ok(limit) => network
+                .budgets
+                .add(open, limit, &mut network.triggers, self.store),
             Err(_) => self.is_refuted = true,
         }
         true
@@ -90,7 +100,14 @@ impl Sink for Intake<'_, '_> {
         self.store.records_holes(var)
     }
 
-    fn adopts(&mut self, _: &Constraint) -> bool {
+    fn adopts(&mut self, constraint: &Constraint) -> bool {
+        if let Constraint::BinPacking(packing) = constraint {
+            let network = &mut self.network;
+            self.is_refuted |= network
+                .waste
+                .add(packing, &mut network.triggers, self.store)
+                .is_err();
+        }
         self.constraints_offered += 1;
         self.aside.has_constraint(self.constraints_offered - 1)
     }
@@ -103,18 +120,28 @@ impl Sink for Intake<'_, '_> {
         {
             return;
         }
-        let is_lazy = matches!(self.inference, Inference::Checking | Inference::ForwardChecking);
+        let is_lazy = matches!(
+            self.inference,
+            Inference::Checking | Inference::ForwardChecking
+        );
         let mut vars = Vec::new();
         self.network.agenda.add(propagator, |var, event| {
             vars.push(var);
-            if is_lazy && self.problem.role(var) == Role::Decision { Event::Fixed } else { event }
+            if is_lazy && self.problem.role(var) == Role::Decision {
+                Event::Fixed
+            } else {
+                event
+            }
         });
         vars.dedup();
         self.network.count_constraint(vars);
     }
 
     fn redundant(&mut self, propagator: Propagator) {
-        if matches!(self.inference, Inference::Propagation | Inference::Lookahead) {
+        if matches!(
+            self.inference,
+            Inference::Propagation | Inference::Lookahead
+        ) {
             self.propagator(propagator);
         }
     }
@@ -140,7 +167,9 @@ impl Sink for Intake<'_, '_> {
             _ => {
                 let network = &mut self.network;
                 network.count_constraint(atoms.iter().map(|atom| atom.var));
-                network.clauses.add(atoms, &mut network.triggers, self.store);
+                network
+                    .clauses
+                    .add(atoms, &mut network.triggers, self.store);
             }
         }
     }
@@ -152,7 +181,10 @@ impl Sink for Intake<'_, '_> {
         self.network.count_constraint([left, right]);
         for (var, other) in [(left, right), (right, left)] {
             if self.store.is_fixed(var) {
-                self.units.push(Atom { var: other, mask: !self.store.bits(var) });
+                self.units.push(Atom {
+                    var: other,
+                    mask: !self.store.bits(var),
+                });
             } else {
                 self.network.differs_from[var.index()].push(other);
             }

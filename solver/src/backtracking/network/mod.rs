@@ -8,14 +8,16 @@ mod budgets;
 mod clauses;
 mod intake;
 mod triggers;
+mod waste;
 
-use super::store::{Atom, Change, Store, is_single};
+use super::store::{Atom, Change, Store};
 use crate::propagators::Conflict;
 use crate::{Var, Work};
 use agenda::Agenda;
 use budgets::Budgets;
 use clauses::Clauses;
 use triggers::{Trigger, Triggers};
+use waste::Waste;
 
 /// Bounds can chase each other for billions of steps, so propagation returns after this much.
 const LONGEST_SPELL: Work = 1_000_000;
@@ -48,9 +50,13 @@ impl Report {
 pub struct Network {
     /// For each variable, those that must differ from it and have the same bits for their values.
     differs_from: Vec<Vec<Var>>,
+    has_not_equals: bool,
+    /// Whether anything but a not-equal waits for changes.
+    has_listeners: bool,
     triggers: Triggers,
     clauses: Clauses,
     budgets: Budgets,
+    waste: Waste,
     agenda: Agenda,
     fired: Vec<Trigger>,
     pub report: Report,
@@ -62,9 +68,12 @@ impl Network {
     fn empty(var_count: usize) -> Self {
         Self {
             differs_from: vec![Vec::new(); var_count],
+            has_not_equals: false,
+            has_listeners: false,
             triggers: Triggers::new(var_count),
             clauses: Clauses::default(),
             budgets: Budgets::default(),
+            waste: Waste::default(),
             agenda: Agenda::new(var_count),
             fired: Vec::new(),
             report: Report::default(),
@@ -101,17 +110,14 @@ impl Network {
 
     pub fn propagate(&mut self, store: &mut Store) -> Result<Propagated, Conflict> {
         loop {
-            while let Some(change) = store.next_change() {
-                self.report.work += WORK_PER_CHANGE;
-                if is_single(change.after) {
-                    let others = &self.differs_from[change.var().index()];
-                    self.report.work += WORK_PER_NOT_EQUAL * others.len() as Work;
-                    let removal = store.remove_from_all(others, change.after);
-                    removal.map_err(|other| self.report.blame([other, change.var()]))?;
-                }
-                if store.queues_every_change {
-                    self.answer(change, store)?;
-                }
+            if self.has_not_equals {
+                self.remove_taken_values(store)?;
+            }
+            if self.has_listeners
+                && let Some(change) = store.next_change()
+            {
+                self.answer(change, store)?;
+                continue;
             }
             self.report.work += self.agenda.wake_wide(store);
             if self.report.work > LONGEST_SPELL {
@@ -123,7 +129,18 @@ impl Network {
         }
     }
 
+    fn remove_taken_values(&mut self, store: &mut Store) -> Result<(), Conflict> {
+        while let Some(var) = store.next_fixed() {
+            let others = &self.differs_from[var.index()];
+            self.report.work += WORK_PER_CHANGE + WORK_PER_NOT_EQUAL * others.len() as Work;
+            let removal = store.remove_from_all(others, store.bits(var));
+            removal.map_err(|other| self.report.blame([other, var]))?;
+        }
+        Ok(())
+    }
+
     fn answer(&mut self, change: Change, store: &mut Store) -> Result<(), Conflict> {
+        self.report.work += WORK_PER_CHANGE;
         self.fired.clear();
         self.triggers.collect(change, &mut self.fired);
         for &trigger in &self.fired {
@@ -131,6 +148,7 @@ impl Network {
             self.clauses
                 .fire(trigger, store, &mut self.report)
                 .and_then(|()| self.budgets.fire(trigger, store, &mut self.report))
+                .and_then(|()| self.waste.fire(trigger, store, &mut self.report))
                 .map_err(|_| self.report.blame([change.var()]))?;
         }
         self.report.work += self.agenda.wake_narrow(change);

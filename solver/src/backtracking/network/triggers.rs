@@ -43,7 +43,8 @@ impl ByValue {
         let position = bit.trailing_zeros() as usize;
         if self.bits & bit == 0 {
             self.bits |= bit;
-            self.triggers.resize(self.triggers.len().max(position + 1), Trigger::default());
+            self.triggers
+                .resize(self.triggers.len().max(position + 1), Trigger::default());
             self.triggers[position] = new;
         }
         self.triggers[position]
@@ -64,7 +65,10 @@ pub struct Triggers {
 
 impl Triggers {
     pub fn new(var_count: usize) -> Self {
-        Self { of_var: vec![OfVar::default(); var_count], count: 0 }
+        Self {
+            of_var: vec![OfVar::default(); var_count],
+            count: 0,
+        }
     }
 
     pub fn is_empty(&self) -> bool {
