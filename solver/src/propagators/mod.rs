@@ -8,6 +8,7 @@ mod arithmetic;
 mod bin_packing;
 mod cardinality;
 mod clause;
+mod cumulative;
 mod difference;
 mod disjunctive;
 mod edge_finding;

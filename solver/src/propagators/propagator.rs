@@ -5,6 +5,7 @@ use super::arithmetic::Arithmetic;
 use super::bin_packing::Packing;
 use super::cardinality::Counting;
 use super::clause::Clause;
+use super::cumulative::Timetable;
 use super::difference::Difference;
 use super::disjunctive::TaskApart;
 use super::edge_finding::EdgeFinding;
@@ -93,5 +94,6 @@ propagators! {
     SumAtMost: Cheap,
     SumDiffers: Cheap,
     TaskApart: Cheap,
+    Timetable: Dear,
     ValueTaken: Cheap,
 }

@@ -8,6 +8,7 @@ mod globals;
 mod linear;
 
 use super::Sink;
+use super::cumulative::Timetable;
 use super::member::Member;
 use crate::{Constraint, Lit, Problem, Test};
 
@@ -52,7 +53,9 @@ impl Lowering<'_> {
             Constraint::Linear(linear) => self.linear(None, linear),
             Constraint::AllDifferent(vars) => self.all_different(vars),
             Constraint::Disjunctive(tasks) => self.disjunctive(tasks),
-            Constraint::Cumulative(_) => todo!("cumulative"),
+            Constraint::Cumulative(cumulative) => self
+                .sink
+                .propagator(Timetable::new(self.problem, cumulative).into()),
             Constraint::BinPacking(packing) => self.bin_packing(packing),
             Constraint::Cardinality(cardinality) => self.cardinality(cardinality),
         }
