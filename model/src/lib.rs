@@ -9,6 +9,7 @@ mod lower;
 mod model;
 pub mod plan;
 mod program;
+pub mod vocabulary;
 
 pub use instance::{Assignment, Instance, read_solution};
 pub use interpret::Value;
