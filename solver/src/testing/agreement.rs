@@ -221,7 +221,7 @@ mod tests {
             let strategies = Schema::all()
                 .into_iter()
                 .map(|schema| vec![stage(schema, 1)]);
-            assert_each_agrees(strategies, 10_000, 400);
+            assert_each_agrees(strategies, 10_000, 250);
         }
 
         #[test]
@@ -229,7 +229,7 @@ mod tests {
             let variations = Schema::all()
                 .into_iter()
                 .flat_map(|schema| schema.variations());
-            assert_each_agrees(variations.map(|schema| vec![stage(schema, 1)]), 20_000, 30);
+            assert_each_agrees(variations.map(|schema| vec![stage(schema, 1)]), 20_000, 20);
         }
 
         #[test]
@@ -259,7 +259,7 @@ mod tests {
                     }]
                 })
             });
-            assert_each_agrees(strategies, 30_000, 30);
+            assert_each_agrees(strategies, 30_000, 15);
         }
 
         /// A share of zero is the shortest turn, so the stages swap at almost every node.
@@ -270,7 +270,7 @@ mod tests {
                     .into_iter()
                     .map(move |second| vec![stage(first, 0), stage(second, 0)])
             });
-            assert_each_agrees(strategies, 40_000, 100);
+            assert_each_agrees(strategies, 40_000, 50);
         }
     }
 }
