@@ -4,7 +4,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use multitac_syntax::ast::{self, Item, ItemKind};
+use multitac_syntax::ast::{self, FunctionKind, Item, ItemKind};
 use multitac_syntax::{Diagnostic, FileId, SourceMap, parse_model};
 
 const PRELUDE: &str = include_str!("prelude.mzn");
@@ -21,7 +21,7 @@ pub struct Program {
     /// The items of the model and of the files that it includes, then those of the prelude.
     pub items: Vec<Item>,
     pub prelude: FileId,
-    /// For each parameter, variable and enum, the position of its item.
+    /// For each parameter, variable, enum and plain annotation, the position of its item.
     declared: HashMap<String, usize>,
     /// For each name that an assignment item defines, the position of that item.
     assigned: HashMap<String, usize>,
@@ -57,6 +57,14 @@ impl Program {
                         let message = format!("`{}` is declared twice", name.name);
                         return Err(self.sources.error(name.span, message));
                     }
+                }
+                ItemKind::Function(function)
+                    if function.kind == FunctionKind::Annotation
+                        && function.parameters.is_empty() =>
+                {
+                    self.declared
+                        .entry(function.name.name.clone())
+                        .or_insert(position);
                 }
                 ItemKind::Function(function) if function.body.is_some() => {
                     let overloads = self.overloads.entry(function.name.name.clone());
@@ -103,6 +111,7 @@ impl Program {
             ItemKind::Declaration(declaration) => declaration.value.as_ref(),
             ItemKind::Enum { definition, .. } => definition.as_ref(),
             ItemKind::Assignment { value, .. } => Some(value),
+            ItemKind::Function(annotation) => annotation.body.as_ref(),
             _ => None,
         }
     }

@@ -64,7 +64,7 @@ macro_rules! match_operator {
         let mut taken = 0;
         let mut next = || {
             taken += 1;
-            &$arguments[taken - 1]
+            $arguments[taken - 1]
         };
         match $op {
             $(Op::$name => outcome!(
@@ -80,13 +80,13 @@ macro_rules! match_operator {
 macro_rules! dispatch {
     (plain { $($plain:tt)+ } generic { $($generic:tt)+ }) => {
         #[allow(clippy::unit_arg, reason = "every result is wrapped alike")]
-        pub fn apply(op: Op, arguments: &[Value], on: Receivers) -> OpResult<Value> {
-            let generic = || with_array!(&arguments[0], array => apply_generic(op, array, arguments));
+        pub fn apply(op: Op, arguments: &[&Value], on: Receivers) -> OpResult<Value> {
+            let generic = || with_array!(arguments[0], array => apply_generic(op, array, arguments));
             match_operator!(op, arguments, on, generic(), $($plain)+)
         }
 
         /// `first` is the first argument again, and settles the element type.
-        fn apply_generic<T: Clone>(op: Op, _first: &Array<T>, arguments: &[Value]) -> OpResult<Value>
+        fn apply_generic<T: Clone>(op: Op, _first: &Array<T>, arguments: &[&Value]) -> OpResult<Value>
         where
             Array<T>: Held,
         {

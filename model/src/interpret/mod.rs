@@ -17,7 +17,7 @@ pub use dispatch::Receivers;
 pub use value::Value;
 pub(crate) use value::{Held, mistyped, with_array};
 
-use crate::plan::{Clause, Code, Expr, ExprKind, Function, LocalId, Scalar, Stmt};
+use crate::plan::{Clause, Code, Expr, ExprKind, Function, LocalId, Op, Scalar, Stmt};
 use crate::with_stack;
 
 /// The most indices that an access keeps off the heap.
@@ -104,11 +104,7 @@ impl<'a> Interpreter<'a> {
                 });
             }
             ExprKind::Index { array, indices } => return self.index(array, indices, expr.span),
-            ExprKind::Op(op, arguments) => {
-                return self.with_values(arguments, |this, base| {
-                    dispatch::apply(*op, &this.slots.stack[base..], this.on).at(expr.span)
-                });
-            }
+            ExprKind::Op(op, arguments) => return self.operate(*op, arguments, expr.span),
             ExprKind::Call(id, arguments) => {
                 let function = &self.code.functions[id.0];
                 return self
@@ -172,11 +168,44 @@ impl<'a> Interpreter<'a> {
         Ok(())
     }
 
-    fn index(&mut self, array: &Expr, indices: &[Expr], span: Span) -> Result<Value> {
-        let computed = match self.named(array) {
-            Some(_) => Value::Unit,
-            None => self.eval(array)?,
+    /// Evaluates an operand into `computed`, unless it is a name and so can be borrowed.
+    #[inline]
+    fn prepare(&mut self, operand: &Expr, computed: &mut Value) -> Result<()> {
+        if self.named(operand).is_none() {
+            *computed = self.eval(operand)?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn prepared<'v>(&'v self, operand: &Expr, computed: &'v Value) -> &'v Value {
+        self.named(operand).unwrap_or(computed)
+    }
+
+    fn operate(&mut self, op: Op, operands: &[Expr], span: Span) -> Result<Value> {
+        let [left, right] = operands else {
+            return self.operate_on_any(op, operands, span);
         };
+        let mut computed = [Value::Unit, Value::Unit];
+        self.prepare(left, &mut computed[0])?;
+        self.prepare(right, &mut computed[1])?;
+        let values = [
+            self.prepared(left, &computed[0]),
+            self.prepared(right, &computed[1]),
+        ];
+        dispatch::apply(op, &values, self.on).at(span)
+    }
+
+    fn operate_on_any(&mut self, op: Op, operands: &[Expr], span: Span) -> Result<Value> {
+        self.with_values(operands, |this, base| match &this.slots.stack[base..] {
+            [only] => dispatch::apply(op, &[only], this.on).at(span),
+            all => dispatch::apply(op, &Vec::from_iter(all), this.on).at(span),
+        })
+    }
+
+    fn index(&mut self, array: &Expr, indices: &[Expr], span: Span) -> Result<Value> {
+        let mut computed = Value::Unit;
+        self.prepare(array, &mut computed)?;
         let mut usual = [0; USUAL_RANK];
         let mut unusual;
         let index = match usual.get_mut(..indices.len()) {
@@ -189,7 +218,7 @@ impl<'a> Interpreter<'a> {
         for (value, expr) in index.iter_mut().zip(indices) {
             *value = self.eval_as(expr)?;
         }
-        with_array!(self.named(array).unwrap_or(&computed), array => {
+        with_array!(self.prepared(array, &computed), array => {
             array.at(index).at(span).cloned().map(Value::from)
         })
     }

@@ -8,9 +8,10 @@ use std::collections::HashMap;
 use multitac_syntax::Span;
 use multitac_syntax::ast::{self, BaseType, ExprKind as Ast, FunctionKind, TypeInst};
 
-use super::coerce::{convert, cost};
+use super::coerce::{convert, cost, to_var};
 use super::declared::{Declared, has_any_rank, written_scalar};
 use super::items::has_annotation;
+use super::lets::are_conditional;
 use super::{Lowerer, Mode, Result};
 use crate::plan::{Effects, Expr, ExprKind, Function, FunctionId, LocalId, Scalar, Stmt, Type};
 
@@ -283,9 +284,9 @@ impl Lowerer<'_> {
             None if is_recursive => {
                 return self.unsupported(span, "recursive functions that return `any`");
             }
+            None if are_conditional(&statements) => to_var(value),
             None => value,
         };
-        let value = self.match_conditions(&statements, value);
         let body = Expr::block(statements, value, span);
         Ok(if body.is_boolean() {
             body.caught()
@@ -301,7 +302,8 @@ impl Lowerer<'_> {
         is_recursive: bool,
         statements: &mut Vec<Stmt>,
     ) -> Result<Expr> {
-        if !value.ty.is_var() && !value.effects.conditional && !is_recursive {
+        let is_conditional = value.effects.conditional || are_conditional(statements);
+        if !value.ty.is_var() && !is_conditional && !is_recursive {
             result.ty = result.ty.par();
         }
         let value = self.coerce(value, &result.ty)?.retyped(result.ty.clone());

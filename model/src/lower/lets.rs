@@ -3,8 +3,19 @@
 use multitac_syntax::Span;
 use multitac_syntax::ast::{self, LetItem};
 
+use super::coerce::to_var;
 use super::{Lowerer, Mode, Result};
 use crate::plan::{Expr, LocalId, Op, Scalar, Stmt};
+
+/// Whether the statements leave it to the search whether what follows them is defined. A fixed
+/// value after them must become variable, so that a context of variables forms around it.
+pub(super) fn are_conditional(statements: &[Stmt]) -> bool {
+    let mut is_conditional = false;
+    for statement in statements {
+        statement.for_each_expr(&mut |part| is_conditional |= part.effects.conditional);
+    }
+    is_conditional
+}
 
 impl Lowerer<'_> {
     /// `is_root` says that the constraints hold whatever the context.
@@ -18,22 +29,12 @@ impl Lowerer<'_> {
         self.scoped(|this| {
             let mut statements = Vec::new();
             this.let_items(items, is_root, &mut statements)?;
-            let body = this.expr(body)?;
-            let body = this.match_conditions(&statements, body);
+            let mut body = this.expr(body)?;
+            if are_conditional(&statements) {
+                body = to_var(body);
+            }
             Ok(Expr::block(statements, body, span))
         })
-    }
-
-    /// A fixed Boolean becomes variable if it depends on conditions that are.
-    pub(super) fn match_conditions(&self, statements: &[Stmt], value: Expr) -> Expr {
-        let mut is_conditional = false;
-        for statement in statements {
-            statement.for_each_expr(&mut |part| is_conditional |= part.effects.conditional);
-        }
-        if is_conditional && value.is_boolean() {
-            return super::coerce::to_var(value);
-        }
-        value
     }
 
     /// Lowers the items of a `let`, and leaves their names in scope.

@@ -30,6 +30,8 @@ impl Polarity {
     fn of_part(self, whole: &Expr, part: &Expr) -> Self {
         let is = |other: &Expr| std::ptr::eq(part, other);
         match &whole.kind {
+            // A new variable belongs to the context of its `let`, however it is used there.
+            _ if matches!(part.kind, ExprKind::Op(Op::NewBool | Op::NewBools, _)) => self,
             ExprKind::Op(Op::VarNot, _) => self.flipped(),
             ExprKind::Op(Op::VarImplies, parts) if is(&parts[0]) => self.flipped(),
             ExprKind::Op(

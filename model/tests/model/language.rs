@@ -83,6 +83,13 @@ fn a_total_function_may_be_negated() {
 }
 
 #[test]
+fn a_local_boolean_may_be_used_both_ways() {
+    let model = "var 0..3: x;
+        constraint x = 0 \\/ let { var bool: b } in (b -> x = 1) /\\ (not b -> x = 3);";
+    assert_eq!(solutions(model), ["x = 0;\n", "x = 1;\n", "x = 3;\n"]);
+}
+
+#[test]
 fn an_empty_local_domain_fails_only_its_context() {
     let model = "var 0..1: x; constraint x = 1 \\/ let { var 1..0: y } in y > x;";
     assert_eq!(solutions(model), ["x = 1;\n"]);
@@ -130,7 +137,7 @@ fn an_access_that_cannot_fail_gets_no_context() {
 #[test]
 fn search_annotations_become_branchings() {
     let model = "array[1..2] of var 1..3: x; var bool: b; ann: order = first_fail;
-        ann: steps = seq_search([int_search([x[i]], order, indomain_max) | i in 1..2]);
+        annotation steps; steps = seq_search([int_search([x[i]], order, indomain_max) | i in 1..2]);
         solve :: steps :: bool_search([b], input_order, indomain_min, complete) satisfy;";
     let instance = instantiate(model, "").unwrap();
     let steps = instance.problem().annotation().iter();

@@ -11,6 +11,7 @@ array[1..2, -1..1] of int: grid = array2d(1..2, -1..1, [0, 1, 2, 2, -1, 0]);
 array[1..2] of bool: flags = [true, false];
 predicate small(var 0..1: v) = v != 1;
 predicate ordered(array[int] of var int: v) = forall(i in 2..length(v))(v[i - 1] <= v[i]);
+function var int: one(var 0..1: v) = 1;
 function var 0..2: gap(var int: a, var int: b) = a - b;
 function var int: total(array[int] of var int: v, int: from) =
   if from > length(v) then 0 else v[from] + total(v, from + 1) endif;
@@ -51,7 +52,9 @@ const CONDITIONS: &[&str] = &[
     "max(i in 1..0)(x) = y \\/ z = 0",
     "let { var 0..1: d = x - y } in d = z",
     "let { constraint x > y } in true",
-    "1 + let { var int: d = x + y; constraint d > 0 } in d > z",
+    "1 + (let { var int: d = x + y; constraint d > 0 } in d) > z + 1",
+    "(let { constraint x > y } in 1) = 1",
+    "one(x) = 1",
     "let { array[1..2] of var 0..2: pair = [x, y] } in pair[1] > z",
     "small(x) \\/ small(y + z)",
     "ordered([x, y, z])",
