@@ -53,7 +53,8 @@ impl Program {
             match &item.kind {
                 ItemKind::Declaration(ast::Declaration { name, .. })
                 | ItemKind::Enum { name, .. } => {
-                    if self.declared.insert(name.name.clone(), position).is_some() {
+                    let earlier = self.declared.insert(name.name.clone(), position);
+                    if earlier.is_some() {
                         let message = format!("`{}` is declared twice", name.name);
                         return Err(self.sources.error(name.span, message));
                     }

@@ -46,6 +46,17 @@ fn a_slice_keeps_its_indices() {
 }
 
 #[test]
+fn reflection_reads_the_declared_domains() {
+    let model = "array[1..2] of var {1, 4}: x; var bool: b;
+        array[int] of int: ends = lb(x) ++ ub(x) ++ [lb_array(x), ub_array(x), dom_size(x[1])];
+        array[int] of set of int: sets = [dom_array(x), dom_bounds_array(x)];
+        array[int] of bool: facts = [lb(b), ub(b), is_fixed(x), is_fixed(b), has_index(2, x)];";
+    assert_eq!(shown(model, "ends"), "[1, 1, 4, 4, 1, 4, 2]");
+    assert_eq!(shown(model, "sets"), "[{1,4}, 1..4]");
+    assert_eq!(shown(model, "facts"), "[false, true, false, false, true]");
+}
+
+#[test]
 fn the_closest_overload_is_called() {
     let overloads = "function int: f(int: v) = 1; function int: f(var int: v) = 2;
         function int: f(bool: v) = 3; function int: f(array[int] of var int: v) = 4;
