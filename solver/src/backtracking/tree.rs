@@ -20,8 +20,9 @@ struct Split {
     lit: Lit,
     /// What is ruled out once `lit` is exhausted, if its variable is narrow.
     exhausts: Option<Atom>,
-    /// The part of the whole tree that lies on either side.
+    /// The parts of the whole tree that lie below the split, and on its other side.
     share: f64,
+    other_share: f64,
 }
 
 /// Where the search stands after one step.
@@ -56,7 +57,7 @@ pub struct Tree<'a> {
     run_length: Option<u64>,
     failures_in_run: u64,
     /// The part of the tree below the current node, that exhausted in this run, and the most that
-    /// any run has exhausted. Each split is taken to halve a node.
+    /// any run has exhausted. A split is taken to divide a node as it divides a domain.
     share: f64,
     explored: f64,
     most_explored: f64,
@@ -167,7 +168,7 @@ impl<'a> Tree<'a> {
         exchange.statistics.nodes += 1;
         exchange.spend(WORK_PER_SPLIT);
         self.pop_level();
-        self.share = split.share;
+        self.share = split.other_share;
         let refuted = match split.exhausts {
             Some(atom) => self.store.assume_atom(!atom),
             None => self.store.assume(!split.lit),
@@ -187,7 +188,7 @@ impl<'a> Tree<'a> {
     /// What was refuted at the root stays, and runs grow without limit, so the search is complete.
     fn restart(&mut self) {
         if let Some(first) = self.path.first() {
-            self.share = 2.0 * first.share;
+            self.share = first.share;
         }
         while self.path.pop().is_some() {
             self.pop_level();
@@ -205,19 +206,23 @@ impl<'a> Tree<'a> {
         exchange.spend(WORK_PER_SPLIT);
         let atom = self.store.atom(lit);
         let exhausts = atom.map(|atom| self.symmetry.widen(atom, &self.store));
-        // A split whose other side is only its mirror image leaves the whole node to search.
-        if !exhausts.is_some_and(|atom| self.store.is_true(atom)) {
-            self.share /= 2.0;
-        }
-        self.path.push(Split {
-            lit,
-            exhausts,
-            share: self.share,
-        });
+        let size = self.store.size(lit.var);
+        let exhausted_size =
+            exhausts.map(|atom| (self.store.bits(atom.var) & atom.mask).count_ones());
         self.store.push_level();
         self.symmetry
             .note_decision(lit.var, atom, self.problem, &mut self.store);
         self.has_failed = self.store.assume(lit).is_err();
+
+        let own_size = exhausted_size.map_or_else(|| self.store.size(lit.var), u64::from);
+        let share = self.share;
+        self.share *= own_size as f64 / size as f64;
+        self.path.push(Split {
+            lit,
+            exhausts,
+            share,
+            other_share: share - self.share,
+        });
     }
 
     /// With all decisions fixed, splits on some other variable or else offers the solution.

@@ -178,13 +178,14 @@ impl Swap<'_> {
             return Some(Lit { var, ..lit });
         }
         let (low, high) = self.values;
+        let domain = self.problem.domain(lit.var);
         match lit.test {
-            _ if lit.accepts(low) == lit.accepts(high) => Some(lit),
+            _ if lit.accepts(low) == lit.accepts(high) || !domain.contains(low) => Some(lit),
             Test::Equals | Test::Differs => Some(Lit {
                 value: low + high - lit.value,
                 ..lit
             }),
-            _ => (self.problem.domain(lit.var).len() == 2).then(|| !lit),
+            _ => (domain.len() == 2).then(|| !lit),
         }
     }
 

@@ -81,7 +81,7 @@ fn a_kept_order_chooses_as_the_chooser_does() {
     ];
     for (seed, variables) in (0..4).flat_map(|seed| orders.iter().map(move |order| (seed, order))) {
         let problem = coloring(seed, 60, 140);
-        // A dynamic rule sends the whole order through the chooser. It must break no tie.
+        // A dynamic rule or a repeated one sends the same preferences through the chooser.
         let slow = variables.iter().map(|&rule| {
             if rule == fixed {
                 Learned(RuleId(1))
