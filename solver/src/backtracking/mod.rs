@@ -37,11 +37,23 @@ pub enum Inference {
     Lookahead,
 }
 
+/// Restarts find better solutions sooner, but make a proof about three times as long. A search for
+/// all solutions never restarts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Restarts {
+    Never,
+    WhenOptimizing,
+    Always,
+}
+
 settings! {
     /// How much is inferred at each node.
     inference: Inference = Inference::Propagation, try [Inference::Lookahead];
-    /// The failures before the first restart, or 0 for no restarts. Each run is longer than the last.
-    first_restart: u32 = 0, try [100];
+    /// When to go back to the root now and then, keeping the conflict weights.
+    restarts: Restarts = Restarts::WhenOptimizing, try [Restarts::Never, Restarts::Always];
+    /// The failures before the first restart. Each run is longer than the last.
+    first_run: u32 = 100, try [];
     /// Whether a value, once chosen, is offered to other variables until none can take it. This
     /// fills one bin or group at a time.
     fill_values: bool = false, try [true];

@@ -8,7 +8,7 @@ use super::kept_order::Weights;
 use super::network::{Network, Propagated};
 use super::store::{Atom, Store, domains_of_store};
 use super::symmetry::Symmetry;
-use super::{Inference, Settings};
+use super::{Inference, Restarts, Settings};
 use crate::propagators::Conflict;
 use crate::{Domains, Exchange, Lit, Problem, Role, State, Test, Var, Work};
 
@@ -80,6 +80,11 @@ impl<'a> Tree<'a> {
         let items = problem.var_count() + problem.constraints().len();
         exchange.spend(SETUP_WORK_PER_ITEM * items as Work + proof_work + network.take_work());
 
+        let restarts = match settings.restarts {
+            Restarts::Never => false,
+            Restarts::WhenOptimizing => problem.objective().is_some(),
+            Restarts::Always => true,
+        };
         let open = problem
             .vars()
             .filter(|&var| !aside.has_var(var) && !store.is_fixed(var));
@@ -98,8 +103,7 @@ impl<'a> Tree<'a> {
             moves: 0,
             has_failed: started.is_err(),
             improvement: None,
-            run_length: (settings.first_restart > 0 && !wants_all)
-                .then_some(settings.first_restart.into()),
+            run_length: (restarts && !wants_all).then_some(settings.first_run.max(1).into()),
             failures_in_run: 0,
             share: 1.0,
             explored: 0.0,

@@ -7,7 +7,7 @@ mod structure;
 
 use std::ops::ControlFlow;
 
-use super::{Inference, Settings};
+use super::{Inference, Restarts, Settings};
 use crate::{
     Domains, Options, Order, Outcome, Problem, RuleId, Rules, Schema, Stage, Var, Work, solve,
 };
@@ -35,12 +35,14 @@ impl Rules for Scrambled {
 
 fn every_setting() -> Vec<Settings> {
     use Inference::{Checking, ForwardChecking, Lookahead, Propagation};
+    use Restarts::{Always, Never};
     let mut found = Vec::new();
     for inference in [Checking, ForwardChecking, Propagation, Lookahead] {
-        for (first_restart, fill_values) in [(0, false), (1, false), (0, true)] {
+        for (restarts, fill_values) in [(Never, false), (Always, false), (Never, true)] {
             found.push(Settings {
                 inference,
-                first_restart,
+                restarts,
+                first_run: 1,
                 fill_values,
             });
         }
