@@ -11,7 +11,7 @@ pub mod plan;
 mod program;
 pub mod vocabulary;
 
-pub use instance::{Assignment, Instance, read_solution};
+pub use instance::{Assignment, Instance, parse_solution, read_solution};
 pub use interpret::Value;
 pub use model::Model;
 

@@ -27,3 +27,10 @@ pub use search::{
     Engine, Exchange, Fault, Found, Halt, OnSolution, Options, Outcome, Schema, Setting, Stage,
     Statistics, Status, Stop, Work, solve,
 };
+
+/// This crate's manifest and `src` folder, which generated crates carry.
+#[cfg(feature = "sources")]
+pub static SOURCES: (&str, include_dir::Dir) = (
+    include_str!("../Cargo.toml"),
+    include_dir::include_dir!("$CARGO_MANIFEST_DIR/src"),
+);

@@ -19,3 +19,10 @@ pub use ops::{OpError, OpResult};
 pub use parser::{parse_expression, parse_model};
 pub use source::{Diagnostic, FileId, SourceMap, Span};
 pub use value::{Dimension, EnumType, FromValue, Scalar, Shape, Value};
+
+/// This crate's manifest and `src` folder, which generated crates carry.
+#[cfg(feature = "sources")]
+pub static SOURCES: (&str, include_dir::Dir) = (
+    include_str!("../Cargo.toml"),
+    include_dir::include_dir!("$CARGO_MANIFEST_DIR/src"),
+);

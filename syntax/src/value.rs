@@ -190,6 +190,13 @@ struct EnumMembers {
     positions: HashMap<String, i64>,
 }
 
+/// An enum with no name and no members.
+impl Default for EnumType {
+    fn default() -> Self {
+        Self::anonymous("", 0)
+    }
+}
+
 impl EnumType {
     /// An enum with the given members, which the caller has checked to be distinct.
     pub fn new(name: &str, members: impl IntoIterator<Item = impl Into<String>>) -> Self {

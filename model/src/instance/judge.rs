@@ -13,12 +13,16 @@ const SOLUTION_END: &str = "----------";
 /// A fault lists at most this many broken cases, and each case this many variables.
 const MOST_LISTED: usize = 8;
 
-/// Reads a solution as data. Of a solver's whole output, it reads the last solution.
+/// [`parse_solution`] on a file.
 pub fn read_solution(path: &Path) -> Result<Data, Diagnostic> {
     let mut sources = SourceMap::new();
     let file = sources.load(path)?;
-    let name = sources.name(file);
-    let lines: Vec<&str> = sources.text(file).lines().collect();
+    parse_solution(sources.name(file), sources.text(file))
+}
+
+/// A solution as data. Of a solver's whole output, it reads the last solution.
+pub fn parse_solution(name: &str, text: &str) -> Result<Data, Diagnostic> {
+    let lines: Vec<&str> = text.lines().collect();
     let mut ends = lines
         .iter()
         .positions(|line| line.trim() == SOLUTION_END)

@@ -16,7 +16,7 @@ use multitac_syntax::{Array, Diagnostic, EnumType, Shape};
 
 pub(crate) use build::build;
 pub use check::Assignment;
-pub use judge::read_solution;
+pub use judge::{parse_solution, read_solution};
 
 use crate::interpret::{Interpreter, Receivers, Slots, Value};
 use crate::plan::{EnumId, GlobalId, Plan, Role};

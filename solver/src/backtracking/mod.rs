@@ -15,16 +15,15 @@ mod symmetry;
 mod tests;
 mod tree;
 
-use serde::{Deserialize, Serialize};
-
 pub use checking::Checking;
 
 use crate::search::settings::settings;
 use crate::{Engine, Exchange, Order, Problem, Rules, ValueRule, VariableRule};
 
 /// How much is inferred at each node.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Inference {
     /// Constraints are tested, and never narrow a decision.
     Checking,
@@ -39,8 +38,9 @@ pub enum Inference {
 
 /// Restarts find better solutions sooner, but make a proof about three times as long. A search for
 /// all solutions never restarts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Restarts {
     Never,
     WhenOptimizing,

@@ -109,6 +109,15 @@ impl Draft {
         agree
     }
 
+    /// Goes by the narrowed domain, since that is where a defined variable's declared one ends up.
+    fn may_be_negative(&mut self, term: Int) -> bool {
+        if self.bounds(term).0 >= 0 {
+            return false;
+        }
+        let (var, offset) = self.shifted_var_of(term);
+        self.problem.bounds(var).0 + offset < 0
+    }
+
     fn task(&mut self, start: Int, duration: Int) -> Task {
         let (start, duration) = (self.var_of(start), self.var_of(duration));
         Task { start, duration }
@@ -145,7 +154,7 @@ impl Draft {
         if durations
             .iter()
             .chain(demands)
-            .any(|&term| self.bounds(term).0 < 0)
+            .any(|&term| self.may_be_negative(term))
         {
             return self.fail(Cause::Negative(name, "durations and demands"));
         }

@@ -46,6 +46,10 @@ impl Builder {
         self.draft().family = family;
     }
 
+    pub fn current_family(&self) -> Family {
+        self.draft().family
+    }
+
     /// A new decision variable. An empty domain leaves the problem without a solution.
     pub fn int_var(&self, domain: &IntSet) -> Int {
         self.draft().new_var(domain.clone(), Role::Decision).into()

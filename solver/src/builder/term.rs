@@ -37,6 +37,12 @@ impl Int {
     }
 }
 
+impl Default for Int {
+    fn default() -> Self {
+        0.into()
+    }
+}
+
 impl From<i64> for Int {
     fn from(value: i64) -> Self {
         Self(IntForm::Const(value))
@@ -89,6 +95,12 @@ impl Bool {
             BoolForm::Const(value) => Some(value),
             _ => None,
         }
+    }
+}
+
+impl Default for Bool {
+    fn default() -> Self {
+        false.into()
     }
 }
 

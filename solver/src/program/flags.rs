@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use clap::{Args, FromArgMatches};
 use multitac_syntax::{Data, Diagnostic};
 
 use crate::{Options, Problem};
@@ -88,6 +89,13 @@ fn one_thread(text: &str) -> Result<u32, String> {
 }
 
 impl Flags {
+    /// The command line of a generated program. Exits on `--help` and on a usage error.
+    pub fn of_program(name: &'static str) -> Self {
+        let about = "Solves one instance, and prints a MiniZinc solution stream";
+        let command = Self::augment_args(clap::Command::new(name)).about(about);
+        Self::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit())
+    }
+
     pub(super) fn options(&self, problem: &Problem, started: Instant) -> Options {
         let wanted = self.num_solutions.filter(|_| problem.objective().is_none());
         let time_limit = self.time_limit.filter(|&milliseconds| milliseconds > 0);

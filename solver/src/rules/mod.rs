@@ -4,8 +4,6 @@ mod chooser;
 mod counters;
 mod scores;
 
-use serde::{Deserialize, Serialize};
-
 pub use chooser::Chooser;
 pub(crate) use counters::{Counters, Signal};
 pub use scores::Scores;
@@ -18,8 +16,9 @@ use crate::{Domains, Var, Work};
 pub struct RuleId(pub usize);
 
 /// A preference among the open variables.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum VariableRule {
     /// Whatever the model's search annotation says.
     Annotation,
@@ -32,13 +31,14 @@ pub enum VariableRule {
     MostConflicts,
     /// The greatest [`State::weight`] for each value left.
     ConflictsPerValue,
-    #[serde(skip)]
+    #[cfg_attr(feature = "serde", serde(skip))]
     Learned(RuleId),
 }
 
 /// A preference among the values of the chosen variable.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum ValueRule {
     /// Whatever the model's search annotation says.
     Annotation,
@@ -50,7 +50,7 @@ pub enum ValueRule {
     LowerHalf,
     UpperHalf,
     Random,
-    #[serde(skip)]
+    #[cfg_attr(feature = "serde", serde(skip))]
     Learned(RuleId),
 }
 

@@ -21,12 +21,29 @@ impl Error {
         matches!(&*self.0, Cause::Operator(error, _) if error.is_undefined())
     }
 
+    /// Gives the error a place, unless it has one.
+    pub fn or_at(mut self, place: Span) -> Self {
+        if let Cause::Operator(_, span) = &mut *self.0
+            && *span == Span::default()
+        {
+            *span = place;
+        }
+        self
+    }
+
     /// `sources` are those of the model.
     pub fn into_diagnostic(self, sources: &SourceMap) -> Diagnostic {
         match *self.0 {
             Cause::Operator(error, span) => sources.error(span, error.to_string()),
             Cause::Reported(diagnostic) => diagnostic,
         }
+    }
+}
+
+/// An error with no place yet. Generated code marks the whole item, with [`Error::or_at`].
+impl From<OpError> for Error {
+    fn from(error: OpError) -> Self {
+        Self(Box::new(Cause::Operator(error, Span::default())))
     }
 }
 

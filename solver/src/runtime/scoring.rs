@@ -3,10 +3,18 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use multitac_syntax::{Array, IntSet};
+use multitac_syntax::{Array, IntSet, OpError};
 
 use super::{Handle, Result};
-use crate::{Builder, Family, Int, Neighbours, Problem};
+use crate::{Builder, Family, Int, Neighbours, Problem, Scores};
+
+/// Runs a rule's code on a scratch builder, and compiles what it builds.
+pub fn ground(problem: &Problem, rule: impl FnOnce(&Builder) -> Result<()>) -> Result<Scores> {
+    let builder = Builder::for_rule(problem);
+    rule(&builder)?;
+    let scores = builder.into_scores();
+    scores.map_err(|error| OpError::fatal(format!("in a search rule: {error}")).into())
+}
 
 /// Scores each variable of `targets` by its index.
 pub fn score_variables<T: Handle>(

@@ -47,7 +47,11 @@ pub struct Stage {
 impl Stage {
     /// One share for the schema, with the generic rules that suit it.
     pub fn untuned(schema: Schema) -> Self {
-        Self { schema, share: 1, order: schema.default_order() }
+        Self {
+            schema,
+            share: 1,
+            order: schema.default_order(),
+        }
     }
 }
 

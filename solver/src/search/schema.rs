@@ -1,7 +1,5 @@
 //! The list of schemas. A generated crate compiles only those that its strategy uses.
 
-use serde::{Deserialize, Serialize};
-
 use super::{Engine, Exchange, Setting};
 use crate::Problem;
 use crate::rules::{Order, Rules};
@@ -9,12 +7,13 @@ use crate::rules::{Order, Rules};
 macro_rules! schemas {
     ($($name:literal: $variant:ident in $module:ident,)*) => {
         /// A way to search, with its settings.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-        #[serde(tag = "schema")]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+        #[cfg_attr(feature = "serde", serde(tag = "schema"))]
         pub enum Schema {
             $(
                 #[cfg(feature = $name)]
-                #[serde(rename = $name)]
+                #[cfg_attr(feature = "serde", serde(rename = $name))]
                 $variant(crate::$module::Settings),
             )*
         }

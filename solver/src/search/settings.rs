@@ -17,8 +17,9 @@ pub struct Setting {
 macro_rules! settings {
     ($($(#[$doc:meta])* $name:ident: $type:ident = $default:expr, try [$($choice:expr),*];)*) => {
         /// The tunables of this schema.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
-        #[serde(default, deny_unknown_fields)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+        #[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
         pub struct Settings {
             $($(#[$doc])* pub $name: $type,)*
         }

@@ -19,7 +19,8 @@ pub use arena::{Arena, CaseId};
 use beam::Beam;
 use race::Escalation;
 pub use space::Space;
-pub use verdict::{Standing, Verdict};
+use verdict::Standing;
+pub use verdict::Verdict;
 
 use crate::population::Split;
 use crate::strategy::Strategy;
