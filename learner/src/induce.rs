@@ -21,8 +21,7 @@ use crate::tables::Tables;
 use crate::trial::{Candidate, Tested, Trial};
 
 const MAX_INSTANCES: usize = 4;
-const SCREENING_STOPS: usize = 32;
-const CONFIRMING_STOPS: usize = 96;
+
 /// How many of the screened rules are tested again, unless more are asked for.
 const SHORTLIST: usize = 400;
 const WORK_PER_ENUMERATION_STEP: Work = 250;
@@ -62,8 +61,8 @@ pub fn learn(model: &Model, instances: &[&Instance], options: &LearnOptions) -> 
     let mut budget = options.work_budget;
     let mut targets_left = 2 * vocabulary.decisions.len() as Work;
     for decision in (0..vocabulary.decisions.len()).map(DecisionId) {
-        let screening = corpus.stops(decision, SCREENING_STOPS, 0);
-        let confirming = corpus.stops(decision, CONFIRMING_STOPS, 1);
+        let screening = corpus.stops(decision, Stage::Screening);
+        let confirming = corpus.stops(decision, Stage::Confirming);
         for (choice, findings) in [
             (Choice::Variable, &mut learned.variable),
             (Choice::Value, &mut learned.value),
@@ -86,6 +85,21 @@ pub fn learn(model: &Model, instances: &[&Instance], options: &LearnOptions) -> 
         }
     }
     learned
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Stage {
+    Screening,
+    Confirming,
+}
+
+impl Stage {
+    fn stop_count(self) -> usize {
+        match self {
+            Self::Screening => 32,
+            Self::Confirming => 96,
+        }
+    }
 }
 
 /// The few instances that examples come from.
@@ -114,9 +128,9 @@ impl<'a> Corpus<'a> {
         }
     }
 
-    /// Choice points from all the instances. Each `stream` comes from searches of its own.
-    pub fn stops(&self, decision: DecisionId, count: usize, stream: u64) -> Vec<Stop<'_>> {
-        let each = count.div_ceil(self.instances.len());
+    /// Choice points from all the instances. Each stage's come from searches of its own.
+    pub fn stops(&self, decision: DecisionId, stage: Stage) -> Vec<Stop<'_>> {
+        let each = stage.stop_count().div_ceil(self.instances.len());
         let collect = |at: usize| {
             let problem = self.instances[at].problem();
             examples::collect(
@@ -124,7 +138,7 @@ impl<'a> Corpus<'a> {
                 &self.tables[at],
                 decision,
                 each,
-                self.seeds[at] ^ stream,
+                self.seeds[at] ^ stage as u64,
             )
         };
         (0..self.instances.len())

@@ -6,7 +6,7 @@
 use itertools::Itertools;
 use multitac_model::vocabulary::{Form, Relation, RelationId, SortId, Source, Vocabulary};
 
-use crate::formula::{Direction, Guard, Over};
+use crate::formula::{Direction, Guard, Over, Variable};
 use crate::tables::Tables;
 
 #[derive(Clone, Debug)]
@@ -24,6 +24,8 @@ pub(crate) struct Traits {
     pub is_symmetric: bool,
     /// The two halves of its arguments always differ.
     pub is_irreflexive: bool,
+    /// The dimensions in which two elements that share a constraint never differ, one bit each.
+    pub aligned: u8,
     /// A set-valued array that holds the same pairs the other way round.
     pub converse: Option<RelationId>,
     pub directions: Vec<(Direction, Reach)>,
@@ -38,6 +40,18 @@ pub(crate) struct Reach {
     pub scanned: f64,
     /// There is always exactly one binding.
     pub is_single: bool,
+}
+
+impl Traits {
+    /// Whether these arguments are the one way to write an atom that could hold.
+    pub fn admits(&self, arguments: &[Variable]) -> bool {
+        let (left, right) = arguments.split_at(arguments.len() / 2);
+        let is_misaligned =
+            (0..left.len()).any(|at| self.aligned >> at & 1 == 1 && left[at] != right[at]);
+        let is_mirrored = self.is_symmetric && left > right;
+        let is_reflexive = self.is_irreflexive && left == right;
+        !(is_misaligned || is_mirrored || is_reflexive)
+    }
 }
 
 impl Reach {
@@ -62,6 +76,7 @@ impl<'a> Language<'a> {
             Some(Traits {
                 is_symmetric: is_mutual,
                 is_irreflexive: is_mutual,
+                aligned: 0,
                 converse: None,
                 directions: directions.map(|way| (way, Reach::direct(1.0))).collect(),
             })
@@ -158,6 +173,22 @@ impl<'a> Language<'a> {
                 Source::Data { .. } => false,
             };
             reach.scanned = if is_direct { reach.found } else { everything };
+        }
+        if let Source::SharesConstraint {
+            left, right, split, ..
+        } = relation.source
+            && left == right
+        {
+            // Within a row, say, a guard binds just the column, and the scope stays small.
+            for dimension in 0..split {
+                let is_aligned = |tuple: &[i64]| tuple[dimension] == tuple[split + dimension];
+                if tables().all(|table| table.tuples().all(is_aligned)) {
+                    traits.aligned |= 1 << dimension;
+                }
+            }
+            for (direction, _) in &mut traits.directions {
+                direction.sought &= !(traits.aligned | traits.aligned << split);
+            }
         }
         traits
     }

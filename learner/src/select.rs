@@ -2,10 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::rule::Preference;
 use crate::trial::{Tested, Verdict};
 
 /// What an atom, and a doubling of the cost, must earn as a share of the examples.
-const PRICE_OF_ATOM: f64 = 0.02;
+const PRICE_OF_ATOM: f64 = 0.04;
 const PRICE_OF_DOUBLING: f64 = 0.015;
 /// How many rules are picked for being unlike those before them.
 const DIVERSE_HEAD: usize = 24;
@@ -31,14 +32,11 @@ impl Pool {
         if rule.verdict.margin() <= 0 {
             return;
         }
-        let is_no_dearer = |&earlier: &usize| {
-            let earlier = &self.rules[earlier];
-            earlier.cost <= rule.cost && (earlier.is_static || !rule.is_static)
-        };
+        let is_better = |&earlier: &usize| supersedes(&self.rules[earlier], &rule);
         if self
             .by_verdict
             .get(&rule.verdict)
-            .is_some_and(|alike| alike.iter().any(is_no_dearer))
+            .is_some_and(|alike| alike.iter().any(is_better))
         {
             return;
         }
@@ -64,6 +62,15 @@ impl Pool {
         });
         chosen.map(|(_, (_, rule))| rule).collect()
     }
+}
+
+/// Whether `earlier`, which agrees with `rule` on every example, is the one to keep. A condition and
+/// a score of one size both stay, since they leave different ties to the next rule.
+fn supersedes(earlier: &Tested, rule: &Tested) -> bool {
+    let is_condition = |it: &Tested| matches!(it.candidate.preference, Preference::If(_));
+    let is_no_dearer = earlier.cost <= rule.cost && (earlier.is_static || !rule.is_static);
+    let is_smaller = earlier.candidate.size < rule.candidate.size;
+    is_no_dearer && (is_smaller || is_condition(earlier) == is_condition(rule))
 }
 
 fn merit(rule: &Tested) -> f64 {

@@ -42,13 +42,10 @@ impl Scope<'_> {
         let vocabulary = self.language.vocabulary;
         let mut atoms = Vec::new();
         for (relation, traits) in self.language.relations() {
-            for arguments in self.arguments(&vocabulary[relation].sorts) {
-                let (left, right) = arguments.split_at(arguments.len() / 2);
-                let is_mirrored = traits.is_symmetric && left > right;
-                if !(is_mirrored || traits.is_irreflexive && left == right) {
-                    atoms.push(Atom::Related(relation, arguments));
-                }
-            }
+            let admitted = self
+                .arguments(&vocabulary[relation].sorts)
+                .filter(|it| traits.admits(it));
+            atoms.extend(admitted.map(|arguments| Atom::Related(relation, arguments)));
         }
         for (variable, sort) in self.variables() {
             // A Boolean that is not true is false, so one of its constants is enough.
@@ -128,9 +125,6 @@ impl Scope<'_> {
         let mut ranges = Vec::new();
         for (relation, traits) in self.language.relations() {
             for (direction, _) in &traits.directions {
-                if traits.is_symmetric && direction.seeks(0) {
-                    continue;
-                }
                 let mut new = first..;
                 let choices = vocabulary[relation]
                     .sorts
@@ -143,7 +137,8 @@ impl Scope<'_> {
                             self.variables_of(sort)
                         }
                     });
-                ranges.extend(combinations(choices).map(|chosen| Over::Relation(relation, chosen)));
+                let admitted = combinations(choices).filter(|chosen| traits.admits(chosen));
+                ranges.extend(admitted.map(|chosen| Over::Relation(relation, chosen)));
             }
         }
         let sorts = (0..vocabulary.sorts.len()).map(SortId);

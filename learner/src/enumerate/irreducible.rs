@@ -138,7 +138,29 @@ impl Binder<'_> {
         // `exists(y in Sort)(R(x, y))` has no smaller form, since a body is never empty.
         let may_become_guard = body.size > 1 || matches!(self.guard.over, Over::Relation(..));
         self.may_restrict(quantifier.dual(), body, may_become_guard)
+            && self.needs_alternatives(quantifier, body)
             && self.is_outermost(quantifier, body)
+    }
+
+    /// Over a whole sort, which is taken to have a member, an alternative without the variable can
+    /// move outside unless that leaves the rest closed, and
+    /// "it equals another variable" is always met.
+    fn needs_alternatives(&self, quantifier: Connective, body: &Formula) -> bool {
+        let inside = body
+            .parts(quantifier)
+            .iter()
+            .filter(|part| self.is_mentioned(part.free));
+        let would_close = inside
+            .map(|part| self.guard.free_with(part.free))
+            .all(|free| free == 0);
+        let is_needed = |part: &Formula| {
+            let literal = part.as_literal().map(|it| assumed(it, quantifier.dual()));
+            let is_met = literal
+                .is_some_and(|it| it.holds && matches!(it.atom, Atom::Equal(_, Term::Variable(_))));
+            (would_close || self.is_mentioned(part.free)) && !is_met
+        };
+        matches!(self.guard.over, Over::Relation(..))
+            || body.parts(quantifier).iter().all(is_needed)
     }
 
     pub fn may_filter(&self, filter: &Formula) -> bool {

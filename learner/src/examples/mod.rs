@@ -4,6 +4,8 @@
 //! one state are listed once and compared in pairs, so a rule is evaluated less often than judged.
 
 mod search;
+#[cfg(test)]
+mod tests;
 
 use multitac_model::vocabulary::DecisionId;
 use multitac_solver::{Problem, Var};
@@ -17,13 +19,15 @@ use crate::tables::Tables;
 use search::Search;
 
 const STOPS_PER_DESCENT: usize = 4;
-/// The checks that go into one state's examples of either kind. If its variables need more, a
-/// random panel of them stands for all.
-const PROBES_PER_STATE: usize = 1_024;
+/// The checks that go into ranking one state's variables. If they need more, a random panel of them
+/// stands for all.
+const PROBES_FOR_VARIABLES: usize = 1_024;
+/// Values often tie, so variables are tried until enough differ or these checks are spent.
+const PROBES_FOR_VALUES: usize = 4_096;
 /// How many of the best candidates, and of the others, a contest takes.
 const BEST: usize = 2;
 const OTHERS: usize = 4;
-const VARIABLES_TRIED_FOR_VALUES: usize = 8;
+
 const CANDIDATE_VALUES_PER_STATE: usize = 6;
 
 /// An element's indices, and then a value if values are compared.
@@ -142,7 +146,7 @@ impl<'a> Collector<'a, '_> {
         for (indices, var) in open {
             labelled.push((self.search.value_count(var), indices));
             probes += self.search.probe_count(var);
-            if probes >= PROBES_PER_STATE {
+            if probes >= PROBES_FOR_VARIABLES {
                 break;
             }
         }
@@ -152,7 +156,11 @@ impl<'a> Collector<'a, '_> {
     fn least_constraining(&mut self, open: impl Iterator<Item = (Binding, Var)>) -> Vec<Contest> {
         let mut contests = Vec::new();
         let (mut probes, mut candidates) = (0, 0);
-        for (indices, var) in open.take(VARIABLES_TRIED_FOR_VALUES) {
+        for (indices, var) in open {
+            if probes >= PROBES_FOR_VALUES || candidates >= CANDIDATE_VALUES_PER_STATE {
+                break;
+            }
+            probes += self.search.probe_count(var);
             let mut values = self.search.consistent_values(var);
             if values.len() < 2 {
                 continue;
@@ -172,9 +180,6 @@ impl<'a> Collector<'a, '_> {
             if let Some(contest) = Contest::by_lowest(labelled.collect()) {
                 candidates += contest.bindings().count();
                 contests.push(contest);
-            }
-            if probes >= PROBES_PER_STATE || candidates >= CANDIDATE_VALUES_PER_STATE {
-                break;
             }
         }
         contests

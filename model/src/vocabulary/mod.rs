@@ -5,6 +5,8 @@
 
 mod derive;
 mod facts;
+#[cfg(test)]
+mod tests;
 mod unify;
 
 use std::collections::BTreeSet;
