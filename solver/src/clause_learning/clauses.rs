@@ -11,11 +11,14 @@ use crate::Work;
 use crate::propagators::Conflict;
 
 const WORK_PER_WATCH: Work = 3;
-const WORK_PER_VISIT: Work = 14;
+const WORK_PER_VISIT: Work = 22;
 const WORK_PER_LITERAL: Work = 2;
 
 /// Marks the watch of a two-literal clause, whose blocker is all the rest of it.
 const BINARY: u32 = 1 << 31;
+
+/// The glue of a clause that was not learned, and must never be dropped.
+pub const PERMANENT: u32 = 0;
 
 /// A learned clause that spans no more levels than this is kept for good.
 const PRECIOUS_GLUE: u32 = 2;
@@ -32,7 +35,7 @@ struct Watch {
 #[derive(Clone, Copy)]
 struct Record {
     start: u32,
-    /// How many levels the clause spanned when it was learned; 0 if it must never be dropped.
+    /// How many levels the clause spanned when it was learned, or [`PERMANENT`].
     glue: u32,
     activity: f32,
 }

@@ -1,7 +1,7 @@
 //! Turns a problem into a [`Network`].
 //!
 //! The problem's variables keep their numbers. After them come the constant behind
-//! [`Trail::truth`], a Boolean for each [`Precedence`], and the Booleans of [`Equalities`].
+//! [`Trail::truth`], a Boolean for each [`Pair`], and the Booleans of [`Equalities`].
 
 use super::Settings;
 use super::bound::Bound;
@@ -11,11 +11,12 @@ use super::encoding::dense_variables;
 use super::equalities::Equalities;
 use super::grid::Grid;
 use super::network::Network;
-use super::pairs::{Pairs, Precedence};
+use super::pairs::{Pair, Pairs};
 use super::queue::Queue;
 use super::trail::Trail;
 use super::view::{Now, View};
-use crate::propagators::{Conflict, Propagator, Sink, lower};
+use crate::propagators::edge_finding::EdgeFinding;
+use crate::propagators::{Conflict, Propagate, Propagator, Sink, lower};
 use crate::{Constraint, Lit, Problem, Task, Test, Var, Work};
 
 const WORK_PER_VARIABLE: Work = 150;
@@ -49,6 +50,7 @@ struct Primitives<'a> {
     differences: Vec<(Option<Lit>, Var, i64, Var)>,
     pairs: Pairs,
     propagators: Vec<Propagator>,
+    redundant: Vec<Propagator>,
 }
 
 impl Sink for Primitives<'_> {
@@ -62,7 +64,7 @@ impl Sink for Primitives<'_> {
 
     fn redundant(&mut self, propagator: Propagator) {
         if self.settings.global_reasoning {
-            self.propagator(propagator);
+            self.redundant.push(propagator);
         }
     }
 
@@ -111,14 +113,33 @@ impl Sink for Primitives<'_> {
 }
 
 impl Primitives<'_> {
+    /// Once the guards are settled, the numbers that only differences read can all take their least
+    /// values without a conflict, so there is no need to branch on them.
+    fn implied_variables(&self) -> Vec<bool> {
+        let is_number = |var| {
+            let (min, max) = self.problem.bounds(var);
+            max - min > 1
+        };
+        let mut is_implied: Vec<bool> = self.problem.vars().map(is_number).collect();
+        for lit in self.conditions().chain(self.literals.iter().copied()) {
+            is_implied[lit.var.index()] = false;
+        }
+        for propagator in &self.propagators {
+            propagator.watches(&mut |var, _| is_implied[var.index()] = false);
+        }
+        is_implied
+    }
+
+    fn conditions(&self) -> impl Iterator<Item = Lit> {
+        self.differences
+            .iter()
+            .filter_map(|&(condition, ..)| condition)
+    }
+
     /// The values that get a Boolean: all of a dense variable's, and those mentioned of another's.
     fn equalities(&self) -> Vec<(Var, i32)> {
         let problem = self.problem;
-        let conditions = self
-            .differences
-            .iter()
-            .filter_map(|&(condition, ..)| condition);
-        let mut mentioned: Vec<Lit> = conditions.collect();
+        let mut mentioned: Vec<Lit> = self.conditions().collect();
         for propagator in &self.propagators {
             if let Propagator::SumAtMost(sum) = propagator {
                 mentioned.extend(
@@ -130,10 +151,9 @@ impl Primitives<'_> {
             }
         }
         let needs_boolean = |lit: &&Lit| {
+            let (min, max) = problem.bounds(lit.var);
             let is_equality = matches!(lit.test, Test::Equals | Test::Differs);
-            is_equality
-                && !self.records_holes(lit.var)
-                && problem.domain(lit.var).contains(lit.value)
+            is_equality && !self.records_holes(lit.var) && (min..=max).contains(&lit.value)
         };
         let sparse = mentioned.iter().chain(&self.literals).filter(needs_boolean);
         let mut pairs: Vec<(Var, i32)> = sparse.map(|lit| (lit.var, lit.value as i32)).collect();
@@ -152,7 +172,9 @@ impl Primitives<'_> {
 pub struct Compiled {
     pub network: Network,
     /// Each order Boolean, with what it says.
-    pub precedences: Vec<(Var, Precedence)>,
+    pub orders: Vec<(Var, Pair)>,
+    /// For each variable of the problem, whether it is a number that only differences read.
+    pub is_implied: Vec<bool>,
     /// A conflict here shows that there is no solution.
     pub outcome: Result<(), Conflict>,
 }
@@ -167,16 +189,27 @@ pub fn compile(problem: &Problem, settings: Settings) -> Compiled {
         differences: Vec::new(),
         pairs: Pairs::default(),
         propagators: Vec::new(),
+        redundant: Vec::new(),
     };
     lower(problem, &mut primitives);
 
     let mut trail = Trail::new(problem.vars().map(|var| problem.bounds(var)));
     let mut differences = Vec::new();
-    let mut precedences = Vec::new();
-    for precedence in std::mem::take(&mut primitives.pairs).finish(problem) {
+    let mut orders = Vec::new();
+    let (pairs, cliques) = std::mem::take(&mut primitives.pairs).finish(problem, &mut trail.work);
+    for clique in cliques {
+        let tasks: Vec<(Var, i64)> = clique
+            .iter()
+            .map(|span| (span.start, span.length))
+            .collect();
+        for mirrored in [false, true] {
+            primitives.redundant(EdgeFinding::new(&tasks, mirrored).into());
+        }
+    }
+    for pair in pairs {
         let boolean = trail.add_var(0, 1);
-        differences.extend(precedence.differences(Bound::is_true(boolean)));
-        precedences.push((boolean, precedence));
+        differences.extend(pair.differences(Bound::is_true(boolean)));
+        orders.push((boolean, pair));
     }
     let equalities = Equalities::new(&mut trail, primitives.equalities());
 
@@ -185,10 +218,7 @@ pub fn compile(problem: &Problem, settings: Settings) -> Compiled {
         equalities: &equalities,
         moment: Now,
     };
-    let translate = |&lit: &Lit| {
-        view.translate(lit)
-            .expect("every mentioned value has a Boolean")
-    };
+    let translate = |&lit: &Lit| view.mentioned(lit);
     let literals: Vec<Bound> = primitives.literals.iter().map(translate).collect();
     for &(condition, before, gap, after) in &primitives.differences {
         let guard = condition.as_ref().map_or(trail.truth, translate);
@@ -200,14 +230,23 @@ pub fn compile(problem: &Problem, settings: Settings) -> Compiled {
         });
     }
 
+    let is_implied = primitives.implied_variables();
+    let count = differences.len() + primitives.propagators.len();
+    let objective = problem.objective().map(|objective| objective.var);
+    let queue = Queue::new(
+        primitives.propagators,
+        primitives.redundant,
+        objective,
+        view,
+    );
     let grid = Grid::new(&trail);
     trail.work += WORK_PER_VARIABLE * trail.var_count() as Work
         + WORK_PER_CELL * grid.bounds().len() as Work
-        + WORK_PER_PRIMITIVE * (differences.len() + primitives.propagators.len()) as Work;
+        + WORK_PER_PRIMITIVE * count as Work;
     let mut network = Network {
         clauses: Clauses::new(&grid),
         differences: Differences::new(&differences, &trail),
-        queue: Queue::new(primitives.propagators, &mut trail),
+        queue,
         trail,
         grid,
         equalities,
@@ -216,7 +255,8 @@ pub fn compile(problem: &Problem, settings: Settings) -> Compiled {
     let outcome = load(&mut network, problem, &literals, &primitives.clause_ends);
     Compiled {
         network,
-        precedences,
+        orders,
+        is_implied,
         outcome,
     }
 }

@@ -10,7 +10,7 @@ use super::trail::{Change, Position, Reason, Trail};
 use crate::propagators::Conflict;
 use crate::{Var, Work};
 
-const WORK_PER_ARC: Work = 2;
+const WORK_PER_ARC: Work = 4;
 const WORK_PER_STEP: Work = 6;
 
 /// Looking for a cycle waits for this many tightenings, and for more after a long look.
@@ -190,11 +190,9 @@ impl Differences {
     ) {
         let arc = &self.by_source.all()[index as usize];
         let source = trail.limit_at(arc.source, at);
-        let floor = trail.limit_at(arc.target.opposite(), at);
-        let slack = -(source + arc.weight + floor) - 1;
-        let share = slack / 2;
-        because.push(arc.source.at_most(source + share));
-        because.push(arc.target.opposite().at_most(floor + slack - share));
+        // The target's bound is the older, so weakening it is the likelier to reach a lower level.
+        let overshoot = !arc.target.at_most(source + arc.weight);
+        because.extend([arc.source.at_most(source), overshoot]);
     }
 
     pub fn explain_cycle(&self, because: &mut Vec<Bound>) {

@@ -32,7 +32,7 @@ impl Equalities {
     /// Adds a Boolean for each of `pairs`, which are sorted, distinct and within the bounds.
     pub fn new(trail: &mut Trail, pairs: Vec<(Var, i32)>) -> Self {
         let width = |var| trail.max(var).abs_diff(trail.min(var));
-        let vars = (0..trail.var_count()).map(Var::from_index);
+        let vars = trail.vars();
         let mut rows: Vec<Row> = vars
             .map(|var| Row {
                 is_dense: width(var) <= 1,

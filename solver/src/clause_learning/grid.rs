@@ -5,7 +5,6 @@
 
 use super::bound::Bound;
 use super::trail::Trail;
-use crate::Var;
 
 const MOST_EXACT_CELLS: u64 = 1024;
 const MOST_SHARED_CELLS: u64 = 64;
@@ -27,7 +26,7 @@ pub struct Grid {
 
 impl Grid {
     pub fn new(trail: &Trail) -> Self {
-        let vars = (0..trail.var_count()).map(Var::from_index);
+        let vars = trail.vars();
         let thresholds = |var| trail.max(var).abs_diff(trail.min(var));
         let integers = vars.clone().filter(|&var| thresholds(var) > 1).count();
         let share = (CELL_BUDGET / integers.max(1) as u64).max(2);

@@ -9,9 +9,12 @@
 //! yet had a say, which includes the whole first dive. Any other order is followed at every node.
 
 mod activity;
+mod agenda;
 mod analysis;
 mod bound;
+mod branching;
 mod clauses;
+mod cliques;
 mod compile;
 mod differences;
 mod encoding;
@@ -22,8 +25,12 @@ mod network;
 mod pace;
 mod pairs;
 mod progress;
+mod pruner;
 mod queue;
 mod search;
+mod slacks;
+#[cfg(test)]
+mod tests;
 mod trail;
 mod view;
 
@@ -41,7 +48,7 @@ settings! {
     /// Switch between activity and the rules at each restart.
     alternate: bool = false, try [true];
     /// Also run the propagators that only prune sooner, such as edge finding.
-    global_reasoning: bool = false, try [true];
+    global_reasoning: bool = true, try [false];
     /// Give a Boolean to each pair of tasks that a cumulative has no room for together.
     order_rivals: bool = true, try [false];
 }

@@ -4,7 +4,7 @@
 //! conflict, nothing more follows from any one constraint.
 
 use super::bound::Bound;
-use super::clauses::Clauses;
+use super::clauses::{Clauses, PERMANENT};
 use super::differences::Differences;
 use super::equalities::Equalities;
 use super::grid::Grid;
@@ -14,7 +14,7 @@ use super::view::{Now, View};
 use crate::propagators::Conflict;
 use crate::{Exchange, Work};
 
-const WORK_PER_CHANGE: Work = 25;
+const WORK_PER_CHANGE: Work = 40;
 
 /// Propagation reports to the exchange after this much work.
 const REPORT_INTERVAL: Work = 50_000;
@@ -48,10 +48,14 @@ impl Network {
         }
     }
 
-    /// Hands the work done to the exchange, and asks it whether to pause.
+    #[inline]
+    pub fn report_work(&mut self, exchange: &mut Exchange) {
+        exchange.spend(std::mem::take(&mut self.trail.work));
+    }
+
     #[inline]
     pub fn should_pause(&mut self, exchange: &mut Exchange) -> bool {
-        exchange.spend(std::mem::take(&mut self.trail.work));
+        self.report_work(exchange);
         exchange.should_pause()
     }
 
@@ -81,7 +85,7 @@ impl Network {
         self.equalities.propagate(trail)?;
         self.differences.propagate(change, trail)?;
         self.clauses.propagate(change, &self.grid, trail)?;
-        self.queue.notice(change.bound, &self.equalities, trail);
+        self.queue.notice(change, &self.equalities, trail);
         Ok(())
     }
 
@@ -110,7 +114,7 @@ impl Network {
         if level < self.trail.level() {
             self.trail.backtrack(level);
             self.rewind();
-            self.queue.clear();
+            self.queue.backtrack(level);
         }
     }
 
@@ -129,10 +133,20 @@ impl Network {
             [] => Err(trail.fail(Reason::Given)),
             [only] => trail.set(only, Reason::Given),
             _ => {
-                self.clauses.add(literals, 0, &self.grid);
+                self.clauses.add(literals, PERMANENT, &self.grid);
                 Ok(())
             }
         }
+    }
+
+    /// Adds a clause whose literals are all false but the first, and makes that one true.
+    /// The second must have been the last to become false.
+    pub fn assert(&mut self, clause: &[Bound], glue: u32) -> Result<(), Conflict> {
+        let reason = match clause {
+            [_] => Reason::Given,
+            _ => self.clauses.add(clause, glue, &self.grid),
+        };
+        self.trail.set(clause[0], reason)
     }
 
     /// Appends bounds that held at position `at` and imply `goal`, which `reason` then set or

@@ -2,8 +2,16 @@
 //!
 //! All of it runs on the count of conflicts, never on work, so pauses cannot move it.
 
-use super::bound::Bound;
+use super::bound::{Bound, Side};
 use super::trail::Trail;
+
+const FIRST_CLAUSE_LIMIT: usize = 2000;
+const CLAUSE_LIMIT_STEP: usize = 100;
+
+/// A solution that took fewer conflicts than this doubles the probe's reach.
+const EASY: u64 = 20;
+/// After this many conflicts with no solution, the probe's reach is cut.
+const PATIENCE: u64 = 100;
 
 /// Restarts after runs of conflicts that follow the sequence of Luby, Sinclair and Zuckerman.
 pub struct Restarts {
@@ -21,7 +29,7 @@ impl Restarts {
             unit: unit.into(),
             sequence: (1, 1),
             conflicts: 0,
-            clause_limit: 2000,
+            clause_limit: FIRST_CLAUSE_LIMIT,
         }
     }
 
@@ -45,13 +53,13 @@ impl Restarts {
         true
     }
 
-    pub fn has_too_many(&self, clauses: usize) -> bool {
-        clauses > self.clause_limit
-    }
-
-    /// The limit grows without end, which keeps the search complete.
-    pub fn note_reduction(&mut self) {
-        self.clause_limit += 100;
+    /// Whether `clauses` are too many. If so the limit grows, which keeps the search complete.
+    pub fn sheds(&mut self, clauses: usize) -> bool {
+        let are_too_many = clauses > self.clause_limit;
+        if are_too_many {
+            self.clause_limit += CLAUSE_LIMIT_STEP;
+        }
+        are_too_many
     }
 }
 
@@ -67,25 +75,28 @@ pub struct Probe {
 
 impl Probe {
     pub fn note_solution(&mut self) {
-        if self.conflicts < 20 {
+        if self.conflicts < EASY {
             self.reach = self.reach.saturating_mul(2).saturating_add(1);
         }
         self.conflicts = 0;
     }
 
-    /// Returns whether the demand has just been eased, which calls for a restart.
-    pub fn note_conflict(&mut self) -> bool {
+    pub fn note_conflict(&mut self) {
         self.conflicts += 1;
-        let gives_up = self.reach > 0 && self.conflicts.is_multiple_of(100);
+    }
+
+    /// Whether the demand has proved too hard. If so it is eased, which calls for a restart.
+    pub fn gives_up(&mut self) -> bool {
+        let gives_up = self.reach > 0 && self.conflicts >= PATIENCE;
         if gives_up {
             self.reach /= 4;
+            self.conflicts = EASY;
         }
         gives_up
     }
 
-    /// An open bound on the same side as `improvement`, which holds, or none.
-    pub fn demand(&mut self, improvement: Bound, trail: &Trail) -> Option<Bound> {
-        let side = improvement.side;
+    /// An open bound on the side of the objective that is to fall, if the probe reaches at all.
+    pub fn demand(&mut self, side: Side, trail: &Trail) -> Option<Bound> {
         let gap = trail.limit(side) + trail.limit(side.opposite());
         self.reach = self.reach.min(gap / 2);
         (self.reach > 0).then(|| side.at_most(trail.limit(side) - self.reach))

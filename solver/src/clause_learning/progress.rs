@@ -6,7 +6,7 @@
 
 use super::bound::Bound;
 use super::trail::{Position, Trail};
-use crate::{Var, Work};
+use crate::Work;
 
 /// The weight of the latest clause in the running mean of glue.
 const RECENCY: f64 = 1.0 / 1024.0;
@@ -25,7 +25,7 @@ impl Progress {
         self.mean_inverse_glue += RECENCY * (1.0 / f64::from(glue) - self.mean_inverse_glue);
         if trail.end() > self.longest_trail {
             self.longest_trail = trail.end();
-            let vars = (0..trail.var_count()).map(Var::from_index);
+            let vars = trail.vars();
             let fixed = vars.filter(|&var| trail.is_fixed(var)).count();
             self.fixed_share = self
                 .fixed_share

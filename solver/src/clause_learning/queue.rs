@@ -2,18 +2,23 @@
 //!
 //! A propagator waits in the queue whenever a change that it watches has been seen since its last run.
 
-use std::collections::VecDeque;
-
+use super::agenda::Agenda;
 use super::bound::Bound;
 use super::equalities::Equalities;
 use super::lists::Lists;
-use super::trail::{Position, Reason, Trail};
+use super::pruner::{Inference, Pruner};
+use super::slacks::{Slacks, SlacksBuilder};
+use super::trail::{Change, Level, Position, Trail};
 use super::view::{Now, View};
-use crate::propagators::{Conflict, Event, Hint, Propagate, Propagator, Prune};
+use crate::propagators::{Conflict, Event, Propagate, Propagator};
 use crate::{Domains, Lit, Test, Var, Work};
 
-const WORK_PER_RUN: Work = 15;
-const WORK_PER_INFERENCE: Work = 10;
+const WORK_PER_RUN: Work = 20;
+const WORK_PER_WAKE: Work = 3;
+const WORK_PER_CITATION: Work = 5;
+
+/// A sum with no more terms than this is added up afresh, rather than have its slack kept.
+const SHORT_SUM: usize = 4;
 
 /// What a variable's watchers are listed by.
 #[derive(Clone, Copy)]
@@ -42,85 +47,97 @@ impl Trigger {
     }
 }
 
-#[derive(Clone, Copy)]
-struct Inference {
-    lit: Option<Lit>,
-    propagator: u32,
-    hint: Hint,
-    at: Position,
-}
-
 pub struct Queue {
     propagators: Vec<Propagator>,
+    agenda: Agenda,
     watchers: Lists<u32>,
-    /// By priority.
-    waiting: [VecDeque<u32>; 2],
-    is_waiting: Vec<bool>,
+    slacks: Slacks,
     inferences: Vec<Inference>,
     cited: Vec<Lit>,
 }
 
 impl Queue {
-    pub fn new(propagators: Vec<Propagator>, trail: &mut Trail) -> Self {
+    pub fn new(
+        needed: Vec<Propagator>,
+        redundant: Vec<Propagator>,
+        objective: Option<Var>,
+        root: View<Now>,
+    ) -> Self {
+        let agenda = Agenda::new(redundant.len(), needed.iter().map(Propagator::priority));
+        let mut propagators = redundant;
+        propagators.extend(needed);
         let mut watches = Vec::new();
+        let mut slacks = SlacksBuilder::default();
         for (index, propagator) in (0..).zip(&propagators) {
-            propagator.watches(&mut |var, event| {
-                if !trail.is_fixed(var) {
+            let mut watch = |var, event| {
+                if !root.is_fixed(var) {
                     watches.extend(
                         Trigger::of(event)
                             .iter()
                             .map(|trigger| (trigger.key(var), index)),
                     );
                 }
-            });
+            };
+            match propagator {
+                Propagator::SumAtMost(sum) if sum.term_count() > SHORT_SUM => {
+                    slacks.add(index, sum, objective, root);
+                    if let Some(condition) = sum.condition() {
+                        watch(condition.var, Event::entailing(condition));
+                    }
+                }
+                _ => propagator.watches(&mut watch),
+            }
         }
         watches.sort_unstable();
         watches.dedup();
-        trail.work += 40 * watches.len() as Work;
-        let mut queue = Self {
-            watchers: Lists::new(Trigger::COUNT * trail.var_count(), watches),
-            waiting: Default::default(),
-            is_waiting: vec![true; propagators.len()],
+        Self {
             propagators,
+            agenda,
+            watchers: Lists::new(Trigger::COUNT * root.trail.var_count(), watches),
+            slacks: slacks.finish(root.trail.side_count()),
             inferences: Vec::new(),
             cited: Vec::new(),
-        };
-        for (index, propagator) in (0..).zip(&queue.propagators) {
-            queue.waiting[propagator.priority() as usize].push_back(index);
         }
-        queue
     }
 
     #[inline]
-    pub fn notice(&mut self, bound: Bound, equalities: &Equalities, trail: &mut Trail) {
+    pub fn notice(&mut self, change: Change, equalities: &Equalities, trail: &mut Trail) {
         if self.propagators.is_empty() {
             return;
         }
-        let var = bound.side.var();
-        if let Some((owner, _)) = equalities.meaning(var) {
-            return self.wake(Trigger::Hole.key(owner), trail);
-        }
-        let trigger = if bound.side.is_minus() {
-            Trigger::Min
-        } else {
-            Trigger::Max
+        let mut count = self.slacks.notice(change, |index| self.agenda.wake(index));
+        let mut wake = |trigger: Trigger, var| {
+            let watchers = self.watchers.of(trigger.key(var));
+            count += watchers.len();
+            watchers.iter().for_each(|&index| self.agenda.wake(index));
         };
-        self.wake(trigger.key(var), trail);
-        if trail.is_fixed(var) {
-            self.wake(Trigger::Fixed.key(var), trail);
-        }
-    }
-
-    #[inline]
-    fn wake(&mut self, key: usize, trail: &mut Trail) {
-        let watchers = self.watchers.of(key);
-        trail.work += 2 * watchers.len() as Work;
-        for &index in watchers {
-            if !std::mem::replace(&mut self.is_waiting[index as usize], true) {
-                let priority = self.propagators[index as usize].priority();
-                self.waiting[priority as usize].push_back(index);
+        let side = change.bound.side;
+        if let Some((owner, _)) = equalities.meaning(side.var()) {
+            wake(Trigger::Hole, owner);
+        } else {
+            wake(
+                if side.is_minus() {
+                    Trigger::Min
+                } else {
+                    Trigger::Max
+                },
+                side.var(),
+            );
+            if trail.is_fixed(side.var()) {
+                wake(Trigger::Fixed, side.var());
             }
         }
+        trail.work += WORK_PER_WAKE * count as Work;
+    }
+
+    /// Lets the sums that were put off narrow the objective. Returns whether there were any.
+    pub fn wake_lagging_sums(&mut self) -> bool {
+        let mut is_any = false;
+        self.slacks.catch_up(|index| {
+            is_any = true;
+            self.agenda.wake(index);
+        });
+        is_any
     }
 
     /// Runs the most urgent propagator. Returns false if none was waiting.
@@ -129,10 +146,10 @@ impl Queue {
         equalities: &mut Equalities,
         trail: &mut Trail,
     ) -> Result<bool, Conflict> {
-        let Some(propagator) = self.waiting.iter_mut().find_map(VecDeque::pop_front) else {
+        let Some(propagator) = self.agenda.next() else {
             return Ok(false);
         };
-        self.is_waiting[propagator as usize] = false;
+
         trail.work += WORK_PER_RUN;
         let inferences = &mut self.inferences;
         let mut pruner = Pruner {
@@ -153,10 +170,9 @@ impl Queue {
         self.inferences.truncate(kept);
     }
 
-    pub fn clear(&mut self) {
-        for index in self.waiting.iter_mut().flat_map(|queue| queue.drain(..)) {
-            self.is_waiting[index as usize] = false;
-        }
+    pub fn backtrack(&mut self, level: Level) {
+        self.agenda.clear();
+        self.slacks.backtrack(level);
     }
 
     /// `goal` is a bound that the inference set, or a weaker one; or falsity, if it failed.
@@ -179,6 +195,7 @@ impl Queue {
             equalities,
             moment: at,
         };
+        self.agenda.note_use(propagator);
         self.cited.clear();
         if let Some(lit) = &mut lit {
             match lit.test {
@@ -200,77 +217,6 @@ impl Queue {
             debug_assert!(before.entails(cited));
             before.support(cited, because);
         }
-        work + WORK_PER_RUN
-    }
-}
-
-/// The domains as one running propagator sees them.
-struct Pruner<'a> {
-    trail: &'a mut Trail,
-    equalities: &'a mut Equalities,
-    inferences: &'a mut Vec<Inference>,
-    propagator: u32,
-}
-
-impl Pruner<'_> {
-    #[inline]
-    fn view(&self) -> View<'_, Now> {
-        View {
-            trail: self.trail,
-            equalities: self.equalities,
-            moment: Now,
-        }
-    }
-
-    fn record(&mut self, lit: Option<Lit>, hint: Hint) -> Reason {
-        let reason = Reason::Inference(self.inferences.len() as u32);
-        self.trail.work += WORK_PER_INFERENCE;
-        self.inferences.push(Inference {
-            lit,
-            propagator: self.propagator,
-            hint,
-            at: self.trail.end(),
-        });
-        reason
-    }
-
-    fn narrow(&mut self, lit: Lit, hint: Hint) -> Result<(), Conflict> {
-        if self.entails(!lit) {
-            let reason = self.record(Some(lit), hint);
-            return Err(self.trail.fail(reason));
-        }
-        if let Some(bound) = self.view().translate(lit) {
-            let reason = self.record(Some(lit), hint);
-            self.trail.set(bound, reason)?;
-        } else if lit.test == Test::Equals {
-            let reason = self.record(Some(lit), hint);
-            self.trail.set(Bound::at_most(lit.var, lit.value), reason)?;
-            self.trail
-                .set(Bound::at_least(lit.var, lit.value), reason)?;
-        }
-        self.equalities.propagate(self.trail)
-    }
-}
-
-super::view::domains_through_view!(Pruner<'_>);
-
-impl Prune for Pruner<'_> {
-    #[inline]
-    fn infer(&mut self, lit: Lit, hint: Hint) -> Result<(), Conflict> {
-        if self.entails(lit) {
-            Ok(())
-        } else {
-            self.narrow(lit, hint)
-        }
-    }
-
-    fn fail(&mut self, hint: Hint) -> Conflict {
-        let reason = self.record(None, hint);
-        self.trail.fail(reason)
-    }
-
-    #[inline]
-    fn spend(&mut self, work: Work) {
-        self.trail.work += work;
+        work + WORK_PER_RUN + WORK_PER_CITATION * self.cited.len() as Work
     }
 }

@@ -100,6 +100,10 @@ impl Trail {
         self.limits.len() / 2
     }
 
+    pub fn vars(&self) -> impl ExactSizeIterator<Item = Var> + Clone + use<> {
+        (0..self.var_count()).map(Var::from_index)
+    }
+
     pub fn side_count(&self) -> usize {
         self.limits.len()
     }

@@ -64,6 +64,12 @@ impl<M: Moment> View<'_, M> {
         }
     }
 
+    /// The bound for a literal that was known when the Booleans were handed out.
+    pub fn mentioned(&self, lit: Lit) -> Bound {
+        self.translate(lit)
+            .expect("every mentioned value has a Boolean")
+    }
+
     /// Appends bounds that hold at this moment and imply `lit`, which is entailed.
     #[inline]
     pub fn support(&self, lit: Lit, because: &mut Vec<Bound>) {

@@ -11,7 +11,7 @@ mod clause;
 mod cumulative;
 mod difference;
 mod disjunctive;
-mod edge_finding;
+pub(crate) mod edge_finding;
 mod element;
 mod extremum;
 mod interval;

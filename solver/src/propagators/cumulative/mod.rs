@@ -1,9 +1,9 @@
 //! Timetabling for `cumulative`, explained as by Schutt, Feydy, Stuckey and Wallace (2011).
 //!
 //! A task surely runs from its latest start to its earliest end: its *compulsory part*. Those parts
-//! add up to a profile, and no task may run where the profile leaves it no room. An explanation
-//! names one moment and the weakest bounds that put each task there, so that the clause learned
-//! from it applies as widely as it can.
+//! add up to a profile, and no task may run where the profile leaves it no room.
+
+mod explain;
 
 use std::cmp::Reverse;
 
@@ -14,8 +14,9 @@ use crate::{Cumulative, Domains, Lit, Problem, Var, Work};
 /// moment. A plateau of more steps than this is crossed in one leap.
 const MOST_STEPS: i64 = 16;
 
-const WORK_PER_TASK: Work = 8;
+const WORK_PER_TASK: Work = 6;
 const WORK_PER_CHANGE: Work = 12;
+const WORK_PER_PUSH: Work = 20;
 const WORK_PER_PLATEAU: Work = 2;
 
 #[derive(Clone, Copy, Debug)]
@@ -36,16 +37,6 @@ struct Extent {
 
 impl Extent {
     #[inline]
-    fn of(job: Job, domains: &impl Domains) -> Self {
-        Self {
-            earliest: domains.min(job.start),
-            latest: domains.max(job.start),
-            duration: domains.min(job.duration),
-            demand: domains.min(job.demand),
-        }
-    }
-
-    #[inline]
     fn earliest_end(self) -> i64 {
         self.earliest + self.duration
     }
@@ -58,28 +49,33 @@ impl Extent {
     }
 }
 
+/// Where a job's compulsory part begins or ends, in one word, which sorts twice as fast as two.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Change(i64);
+
+impl Change {
+    /// An end is the sum of two 32-bit values, which leaves this many bits for the job.
+    const JOB_BITS: u32 = 30;
+
+    fn new(moment: i64, job: usize) -> Self {
+        Self(moment << Self::JOB_BITS | job as i64)
+    }
+
+    fn moment(self) -> i64 {
+        self.0 >> Self::JOB_BITS
+    }
+
+    fn job(self) -> usize {
+        (self.0 & ((1 << Self::JOB_BITS) - 1)) as usize
+    }
+}
+
 /// The profile is `height` high over `begin..end`.
 #[derive(Clone, Copy, Debug)]
 struct Plateau {
     begin: i64,
     end: i64,
     height: i64,
-}
-
-/// The moments `first..=last`.
-#[derive(Clone, Copy, Debug)]
-struct Window {
-    first: i64,
-    last: i64,
-}
-
-impl Window {
-    fn at(moment: i64) -> Self {
-        Self {
-            first: moment,
-            last: moment,
-        }
-    }
 }
 
 /// What was inferred about a job.
@@ -118,7 +114,7 @@ impl Step {
     }
 }
 
-/// The buffers are refilled by every call.
+/// Whatever can vary is read afresh by every call.
 #[derive(Clone, Debug)]
 pub struct Timetable {
     /// In falling order of demand, so that an explanation takes few of them.
@@ -127,7 +123,7 @@ pub struct Timetable {
     /// Whether any duration or demand is a true variable.
     is_elastic: bool,
     extents: Vec<Extent>,
-    changes: Vec<(i64, i64)>,
+    changes: Vec<Change>,
     profile: Vec<Plateau>,
     culprits: Vec<usize>,
 }
@@ -149,12 +145,17 @@ impl Timetable {
         jobs.retain(|job| {
             std::mem::take(&mut is_first) || bounds(job.demand).1.min(bounds(job.duration).1) > 0
         });
+        let extent = |job: &Job| Extent {
+            duration: bounds(job.duration).0,
+            demand: bounds(job.demand).0,
+            ..Extent::default()
+        };
         let varies = |var| bounds(var).0 < bounds(var).1;
         Self {
             is_elastic: jobs
                 .iter()
                 .any(|job| varies(job.duration) || varies(job.demand)),
-            extents: vec![Extent::default(); jobs.len()],
+            extents: jobs.iter().map(extent).collect(),
             jobs,
             capacity: cumulative.capacity,
             changes: Vec::new(),
@@ -165,25 +166,31 @@ impl Timetable {
 
     fn read(&mut self, domains: &impl Domains) {
         for (extent, &job) in self.extents.iter_mut().zip(&self.jobs) {
-            *extent = Extent::of(job, domains);
+            extent.earliest = domains.min(job.start);
+            extent.latest = domains.max(job.start);
+            if self.is_elastic {
+                extent.duration = domains.min(job.duration);
+                extent.demand = domains.min(job.demand);
+            }
         }
     }
 
     /// Returns the highest plateau.
     fn build_profile(&mut self) -> Option<Plateau> {
         self.changes.clear();
-        for extent in &self.extents {
+        for (job, extent) in self.extents.iter().enumerate() {
             if extent.latest < extent.earliest_end() && extent.demand > 0 {
-                self.changes.push((extent.latest, extent.demand));
-                self.changes.push((extent.earliest_end(), -extent.demand));
+                self.changes.push(Change::new(extent.latest, job));
+                self.changes.push(Change::new(extent.earliest_end(), job));
             }
         }
-        self.changes.sort_unstable_by_key(|&(moment, _)| moment);
+        self.changes.sort_unstable();
         self.profile.clear();
         let mut height = 0;
         for pair in self.changes.windows(2) {
-            let ((begin, change), (end, _)) = (pair[0], pair[1]);
-            height += change;
+            let (begin, end) = (pair[0].moment(), pair[1].moment());
+            let Extent { latest, demand, .. } = self.extents[pair[0].job()];
+            height += if begin == latest { demand } else { -demand };
             if begin < end && height > 0 {
                 self.profile.push(Plateau { begin, end, height });
             }
@@ -205,7 +212,10 @@ impl Timetable {
             ..
         } = extent;
         let is_long = |distance: i64| distance > MOST_STEPS * duration;
-        for &plateau in &self.profile {
+        let reached = self
+            .profile
+            .partition_point(|plateau| plateau.end <= earliest);
+        for &plateau in &self.profile[reached..] {
             if plateau.begin >= earliest + duration {
                 break;
             }
@@ -219,7 +229,10 @@ impl Timetable {
                 domains.infer(start.at_least(earliest), Step::Later.hint(index))?;
             }
         }
-        for &plateau in self.profile.iter().rev() {
+        let reached = self
+            .profile
+            .partition_point(|plateau| plateau.begin < latest + duration);
+        for &plateau in self.profile[..reached].iter().rev() {
             if plateau.end <= latest {
                 break;
             }
@@ -265,153 +278,6 @@ impl Timetable {
         }
         Ok(())
     }
-
-    /// Looks for jobs, other than `except`, that surely demand more than `room` throughout
-    /// `window`. Leaves them in `culprits`, and returns their demand.
-    fn gather(&mut self, window: Window, except: Option<usize>, room: i64) -> Option<i64> {
-        self.culprits.clear();
-        let mut load = 0;
-        for (index, extent) in self.extents.iter().enumerate() {
-            if load > room {
-                break;
-            }
-            let covers = extent.latest <= window.first && window.last < extent.earliest_end();
-            if covers && extent.demand > 0 && Some(index) != except {
-                self.culprits.push(index);
-                load += extent.demand;
-            }
-        }
-        (load > room).then_some(load)
-    }
-
-    /// The moment nearest to `from`, going towards `to`, at which the jobs other than `except`
-    /// surely demand more than `room`, with their demand.
-    fn find_crowd(&mut self, from: i64, to: i64, except: Option<usize>, room: i64) -> (i64, i64) {
-        let mut moment = from;
-        loop {
-            if let Some(load) = self.gather(Window::at(moment), except, room) {
-                return (moment, load);
-            }
-            let parts = self
-                .extents
-                .iter()
-                .filter(|extent| extent.latest < extent.earliest_end());
-            let next = if from <= to {
-                parts
-                    .map(|extent| extent.latest)
-                    .filter(|&begin| begin > moment)
-                    .min()
-            } else {
-                parts
-                    .map(|extent| extent.earliest_end() - 1)
-                    .filter(|&last| last < moment)
-                    .max()
-            };
-            moment = next.expect("the profile that led to the inference can only have grown");
-        }
-    }
-
-    /// Says that a job runs throughout `window`.
-    fn cite_cover(&self, index: usize, window: Window, because: &mut Vec<Lit>) {
-        let (job, extent) = (self.jobs[index], self.extents[index]);
-        because.push(job.start.at_most(window.first));
-        because.push(job.start.at_least(window.last + 1 - extent.duration));
-        self.cite_size(index, because);
-    }
-
-    fn cite_size(&self, index: usize, because: &mut Vec<Lit>) {
-        if self.is_elastic {
-            let (job, extent) = (self.jobs[index], self.extents[index]);
-            because.push(job.duration.at_least(extent.duration));
-            because.push(job.demand.at_least(extent.demand));
-        }
-    }
-
-    fn cite_culprits(&self, window: Window, because: &mut Vec<Lit>) {
-        for &index in &self.culprits {
-            self.cite_cover(index, window, because);
-        }
-    }
-
-    /// The moments that keep a job from starting anywhere from `to` to `from`, and the others'
-    /// demand there. `from` is the moment that the job must clear, `to` one that it now reaches.
-    fn find_obstacle(
-        &mut self,
-        index: usize,
-        from: i64,
-        to: i64,
-        is_leap: bool,
-        room: i64,
-    ) -> (Window, i64) {
-        if is_leap {
-            let window = Window {
-                first: from.min(to),
-                last: from.max(to),
-            };
-            let load = self.gather(window, Some(index), room);
-            return (window, load.expect("a leap stays on one plateau"));
-        }
-        let (moment, load) = self.find_crowd(from, to, Some(index), room);
-        (Window::at(moment), load)
-    }
-
-    /// Explains the inferences that rest on the other jobs leaving too little room.
-    fn explain_crowding(
-        &mut self,
-        step: Step,
-        index: usize,
-        goal: i64,
-        capacity: i64,
-        because: &mut Vec<Lit>,
-    ) {
-        let (job, extent) = (self.jobs[index], self.extents[index]);
-        let demand = if matches!(step, Step::Lower) {
-            goal + 1
-        } else {
-            extent.demand
-        };
-        let room = capacity - demand;
-        let last_covered = extent.earliest_end() - 1;
-        let (window, load) = match step {
-            Step::Later => {
-                self.find_obstacle(index, goal - 1, last_covered, goal - 1 > last_covered, room)
-            }
-            Step::Earlier => {
-                let end = goal + extent.duration;
-                self.find_obstacle(index, end, extent.latest, end < extent.latest, room)
-            }
-            _ => self.find_obstacle(index, extent.latest, i64::MAX, false, room),
-        };
-        self.cite_culprits(window, because);
-        because.push(self.capacity.at_most(load + demand - 1));
-        match step {
-            Step::Later => {
-                because.push(job.start.at_least(window.first + 1 - extent.duration));
-                self.cite_size(index, because);
-            }
-            Step::Earlier => {
-                because.push(job.start.at_most(window.last));
-                self.cite_size(index, because);
-            }
-            Step::Shorter => because.extend([
-                job.start.at_most(window.first),
-                job.start.at_least(window.first - goal),
-                job.demand.at_least(demand),
-            ]),
-            _ => self.cite_cover(index, window, because),
-        }
-    }
-
-    /// Explains `capacity >= goal` by the middle of the stretch that the culprits share.
-    fn explain_peak(&mut self, index: usize, goal: i64, because: &mut Vec<Lit>) {
-        self.find_crowd(self.extents[index].latest, i64::MAX, None, goal - 1);
-        let culprits = self.culprits.iter().map(|&index| self.extents[index]);
-        let first = culprits.clone().map(|extent| extent.latest).max();
-        let end = culprits.map(Extent::earliest_end).min();
-        if let (Some(first), Some(end)) = (first, end) {
-            self.cite_culprits(Window::at(first + (end - first) / 2), because);
-        }
-    }
 }
 
 impl Propagate for Timetable {
@@ -441,22 +307,28 @@ impl Propagate for Timetable {
             domains.infer(self.capacity.at_least(height), Step::Peak.hint(index))?;
         }
         let capacity = domains.max(self.capacity);
-        for (index, extent) in self.extents.iter().enumerate() {
+        let mut floor = 0;
+        for index in 0..self.jobs.len() {
+            let extent = self.extents[index];
             let room = capacity - extent.demand;
             if room < 0 {
-                domains.infer(
-                    self.jobs[index].duration.at_most(0),
-                    Step::TooTall.hint(index),
-                )?;
+                let instant = self.jobs[index].duration.at_most(0);
+                domains.infer(instant, Step::TooTall.hint(index))?;
                 continue;
-            }
-            if height > room && extent.earliest < extent.latest && extent.duration > 0 {
-                domains.spend(WORK_PER_PLATEAU * self.profile.len() as Work);
-                self.push(index, room, domains)?;
             }
             if self.is_elastic {
                 domains.spend(WORK_PER_PLATEAU * self.profile.len() as Work);
                 self.squeeze(index, capacity, domains)?;
+            } else if room >= height {
+                break;
+            } else if room > floor {
+                // The jobs to come are no taller, so lower plateaus hinder none of them.
+                floor = room;
+                self.profile.retain(|plateau| plateau.height > floor);
+            }
+            if extent.earliest < extent.latest && extent.duration > 0 {
+                domains.spend(WORK_PER_PUSH);
+                self.push(index, room, domains)?;
             }
         }
         Ok(())
@@ -469,24 +341,8 @@ impl Propagate for Timetable {
         before: &impl Domains,
         because: &mut Vec<Lit>,
     ) -> Work {
-        let goal = goal
-            .expect("timetabling fails only through an inference")
-            .value;
-        let (step, index) = Step::from_hint(hint);
-        let job = self.jobs[index];
-        let capacity = before.max(self.capacity);
-        self.read(before);
-        match step {
-            Step::Peak => self.explain_peak(index, goal, because),
-            Step::TooTall => because.extend([
-                self.capacity.at_most(capacity),
-                job.demand.at_least(capacity + 1),
-            ]),
-            Step::Ceiling => {
-                because.extend([self.capacity.at_most(goal), job.duration.at_least(1)])
-            }
-            _ => self.explain_crowding(step, index, goal, capacity, because),
-        }
+        let goal = goal.expect("timetabling fails only through an inference");
+        self.explain_step(goal.value, hint, before, because);
         2 * WORK_PER_TASK * self.jobs.len() as Work
     }
 }
