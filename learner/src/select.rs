@@ -12,8 +12,9 @@ const PRICE_OF_DOUBLING: f64 = 0.015;
 const DIVERSE_HEAD: usize = 24;
 /// The merit that a rule loses by agreeing entirely with one that is already picked.
 const PRICE_OF_LIKENESS: f64 = 0.6;
-/// One place in this many of the head goes to a static rule, which costs a search nothing.
+/// One place in this many of the head goes to a small static rule, which costs a search nothing.
 const STATIC_PERIOD: usize = 4;
+const MAX_STATIC_SIZE: usize = 3;
 
 /// The rules that are right more often than wrong and that no earlier rule makes needless.
 #[derive(Default)]
@@ -79,6 +80,13 @@ fn merit(rule: &Tested) -> f64 {
     accuracy - PRICE_OF_ATOM * rule.candidate.size as f64 - PRICE_OF_DOUBLING * doublings
 }
 
+/// Whether the margin is two standard deviations above a coin's. Noise is unlike every other rule,
+/// and would otherwise be picked for its novelty.
+fn beats_chance(verdict: &Verdict) -> bool {
+    let decided = verdict.right.union_count(&verdict.wrong) as i64;
+    verdict.margin().pow(2) >= 4 * decided
+}
+
 /// The share of the examples that either rule decides on which both decide alike.
 fn likeness(left: &Verdict, right: &Verdict) -> f64 {
     let alike =
@@ -95,7 +103,12 @@ pub(crate) fn diversify(ranked: Vec<Tested>) -> Vec<Tested> {
         let wants_static = head.len() % STATIC_PERIOD == 1;
         let appeal = |(rule, likeness): &(Tested, f64)| {
             let novelty = merit(rule) - PRICE_OF_LIKENESS * likeness * likeness;
-            (wants_static && rule.is_static, novelty)
+            let is_small_and_static = rule.is_static && rule.candidate.size <= MAX_STATIC_SIZE;
+            (
+                beats_chance(&rule.verdict),
+                wants_static && is_small_and_static,
+                novelty,
+            )
         };
         let places = rest.iter().map(appeal).enumerate();
         let Some((place, _)) =
