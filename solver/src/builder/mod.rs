@@ -15,6 +15,8 @@ mod operators;
 mod require;
 mod sums;
 mod term;
+#[cfg(test)]
+mod tests;
 
 use std::cell::{RefCell, RefMut};
 

@@ -4,6 +4,8 @@ mod exchange;
 mod outcome;
 mod schema;
 pub(crate) mod settings;
+#[cfg(test)]
+mod tests;
 
 pub use exchange::{Exchange, OnSolution};
 pub use outcome::{Fault, Found, Options, Outcome, Statistics, Status, Stop, Work};
