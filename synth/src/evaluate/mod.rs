@@ -26,11 +26,13 @@ use crate::population::Split;
 use crate::strategy::Strategy;
 
 /// The part of the budget that is spent when each phase ends.
-const SCREENING_END: f64 = 0.2;
-const BEAM_END: f64 = 0.62;
+const SPRINT_END: f64 = 0.08;
+const SCREENING_END: f64 = 0.24;
+const BEAM_END: f64 = 0.64;
 const FINAL_END: f64 = 0.86;
 
 const SCREENING_INSTANCES: usize = 6;
+const SPRINT_QUALIFIERS: usize = 3;
 /// A schema stays in if it costs at most this much more log work than the best: about double.
 const SCHEMA_MARGIN: f64 = 0.7;
 /// A run has lost once it has taken this many times the work of a finished one.
@@ -103,11 +105,19 @@ impl Evaluator<'_> {
     /// the model's annotation.
     fn screen(&mut self, space: &Space) -> Result<(Vec<Strategy>, Option<Strategy>), Diagnostic> {
         let annotated = space.annotated();
+        let training = &self.split.training;
+        let cases = &training[..training.len().min(SCREENING_INSTANCES)];
         let mut field = [space.starters(), annotated.clone()].concat();
-        let cases = &self.split.training[..self.split.training.len().min(SCREENING_INSTANCES)];
-        let heats =
-            self.escalation(SCREENING_END, Some(PATIENCE))
-                .run(&mut self.arena, &field, cases)?;
+        // A large win shows even in short runs, so many strategies can have one.
+        let mut everyone = [field.clone(), space.long_shots()].concat();
+        let sprint = self.escalation(SPRINT_END, Some(PATIENCE));
+        let heats = sprint.run(&mut self.arena, &everyone, cases)?;
+        self.arena.rank(&mut everyone, &heats, false);
+        field.extend(everyone.into_iter().take(SPRINT_QUALIFIERS));
+        field = field.into_iter().unique().collect();
+
+        let race = self.escalation(SCREENING_END, Some(PATIENCE));
+        let heats = race.run(&mut self.arena, &field, cases)?;
         self.arena.rank(&mut field, &heats, false);
         let best_annotated = field
             .iter()

@@ -7,6 +7,8 @@ use crate::strategy::{Method, Rule, Strategy};
 
 /// Later rules would only break ever rarer ties.
 const LONGEST_ORDER: usize = 4;
+/// How many learned rules of each kind are tried before the beam search.
+const LONG_SHOT_RULES: usize = 4;
 
 const GENERIC_VARIABLE_RULES: [VariableRule; 6] = [
     VariableRule::SmallestDomain,
@@ -65,6 +67,31 @@ impl Space {
         let varied = self.schemas.iter().flat_map(Schema::variations);
         let schemas = self.schemas.iter().copied().chain(varied);
         schemas.map(|schema| self.untuned(schema).into()).collect()
+    }
+
+    /// Starters that the most promising learned rules lead. A rule and a setting may pay only
+    /// together, which a search by single changes would miss.
+    pub fn long_shots(&self) -> Vec<Strategy> {
+        let led_by = |rule: &String, mut method: Method| {
+            method.variable_order.insert(0, Rule::Learned(rule.clone()));
+            method
+        };
+        let mut methods = Vec::new();
+        for &schema in &self.schemas {
+            for rule in self.variable_rules.iter().take(LONG_SHOT_RULES) {
+                methods.push(led_by(rule, self.untuned(schema)));
+            }
+            for rule in self.value_rules.iter().take(LONG_SHOT_RULES) {
+                let mut method = self.untuned(schema);
+                method.value_order.insert(0, Rule::Learned(rule.clone()));
+                methods.push(method);
+            }
+            if let Some(best) = self.variable_rules.first() {
+                let varied = schema.variations().into_iter();
+                methods.extend(varied.map(|schema| led_by(best, self.untuned(schema))));
+            }
+        }
+        methods.into_iter().map(Strategy::from).collect()
     }
 
     /// The methods one change away, with the kinds of change interleaved and the most promising of

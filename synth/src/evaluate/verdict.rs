@@ -107,6 +107,14 @@ impl fmt::Display for Verdict {
             writeln!(f, "  without its learned rules:  {without_rules}")?;
         }
         writeln!(f, "  the untuned default:        {}", self.default)?;
+        let standings = [Some(self.chosen), Some(self.default), self.without_rules];
+        let is_capped = |standing: &Standing| standing.finished < standing.instances;
+        if standings.iter().flatten().any(is_capped) {
+            writeln!(
+                f,
+                "  (A run that did not finish counts as twice that work.)"
+            )?;
+        }
         writeln!(
             f,
             "Against the default: {}.",
