@@ -1,7 +1,7 @@
 //! Turns a problem into a [`Network`].
 //!
-//! The problem's variables keep their numbers. After them come the constant behind
-//! [`Trail::truth`], a Boolean for each [`Pair`], and the Booleans of [`Equalities`].
+//! The problem's variables keep their numbers. After them come some constants,
+//! a Boolean for each [`Pair`], and the Booleans of [`Equalities`].
 
 use super::Settings;
 use super::bound::Bound;
@@ -15,9 +15,10 @@ use super::pairs::{Pair, Pairs};
 use super::queue::Queue;
 use super::trail::Trail;
 use super::view::{Now, View};
+use crate::propagators::cumulative::Timetable;
 use crate::propagators::edge_finding::EdgeFinding;
 use crate::propagators::{Conflict, Propagate, Propagator, Sink, lower};
-use crate::{Constraint, Lit, Problem, Task, Test, Var, Work};
+use crate::{Constraint, Cumulative, Lit, Problem, Task, Test, Var, Work};
 
 const WORK_PER_VARIABLE: Work = 150;
 const WORK_PER_CELL: Work = 40;
@@ -43,6 +44,7 @@ impl Sink for General<'_> {
 struct Primitives<'a> {
     problem: &'a Problem,
     settings: Settings,
+    trail: Trail,
     is_dense: Vec<bool>,
     literals: Vec<Lit>,
     /// Where each clause ends in `literals`.
@@ -106,9 +108,23 @@ impl Sink for Primitives<'_> {
     }
 
     fn disjunctive(&mut self, tasks: &[Task]) {
-        if !self.pairs.add_disjunctive(self.problem, tasks) {
-            General(&mut self.propagators, &self.is_dense).disjunctive(tasks);
+        let takes_time = |task: &Task| self.trail.min(task.duration) > 0;
+        if self.pairs.can_afford(tasks.len()) {
+            if self.pairs.add_disjunctive(self.problem, tasks) {
+                return;
+            }
+        } else if tasks.iter().all(takes_time) {
+            let one = self.trail.add_var(1, 1);
+            let machine = Cumulative {
+                tasks: tasks.to_vec(),
+                demands: vec![one; tasks.len()],
+                capacity: one,
+            };
+            let timetable =
+                Timetable::new(&machine, &|var| (self.trail.min(var), self.trail.max(var)));
+            return self.propagator(timetable.into());
         }
+        General(&mut self.propagators, &self.is_dense).disjunctive(tasks);
     }
 }
 
@@ -116,11 +132,8 @@ impl Primitives<'_> {
     /// Once the guards are settled, the numbers that only differences read can all take their least
     /// values without a conflict, so there is no need to branch on them.
     fn implied_variables(&self) -> Vec<bool> {
-        let is_number = |var| {
-            let (min, max) = self.problem.bounds(var);
-            max - min > 1
-        };
-        let mut is_implied: Vec<bool> = self.problem.vars().map(is_number).collect();
+        let is_number = |var| self.trail.max(var) - self.trail.min(var) > 1;
+        let mut is_implied: Vec<bool> = self.trail.vars().map(is_number).collect();
         for lit in self.conditions().chain(self.literals.iter().copied()) {
             is_implied[lit.var.index()] = false;
         }
@@ -183,6 +196,7 @@ pub fn compile(problem: &Problem, settings: Settings) -> Compiled {
     let mut primitives = Primitives {
         problem,
         settings,
+        trail: Trail::new(problem.vars().map(|var| problem.bounds(var))),
         is_dense: dense_variables(problem),
         literals: Vec::new(),
         clause_ends: Vec::new(),
@@ -193,10 +207,8 @@ pub fn compile(problem: &Problem, settings: Settings) -> Compiled {
     };
     lower(problem, &mut primitives);
 
-    let mut trail = Trail::new(problem.vars().map(|var| problem.bounds(var)));
-    let mut differences = Vec::new();
-    let mut orders = Vec::new();
-    let (pairs, cliques) = std::mem::take(&mut primitives.pairs).finish(problem, &mut trail.work);
+    let (pairs, cliques) =
+        std::mem::take(&mut primitives.pairs).finish(problem, &mut primitives.trail.work);
     for clique in cliques {
         let tasks: Vec<(Var, i64)> = clique
             .iter()
@@ -206,12 +218,17 @@ pub fn compile(problem: &Problem, settings: Settings) -> Compiled {
             primitives.redundant(EdgeFinding::new(&tasks, mirrored).into());
         }
     }
+    let is_implied = primitives.implied_variables();
+    let values = primitives.equalities();
+    let mut trail = primitives.trail;
+    let mut differences = Vec::new();
+    let mut orders = Vec::new();
     for pair in pairs {
         let boolean = trail.add_var(0, 1);
         differences.extend(pair.differences(Bound::is_true(boolean)));
         orders.push((boolean, pair));
     }
-    let equalities = Equalities::new(&mut trail, primitives.equalities());
+    let equalities = Equalities::new(&mut trail, values);
 
     let view = View {
         trail: &trail,
@@ -230,7 +247,6 @@ pub fn compile(problem: &Problem, settings: Settings) -> Compiled {
         });
     }
 
-    let is_implied = primitives.implied_variables();
     let count = differences.len() + primitives.propagators.len();
     let objective = problem.objective().map(|objective| objective.var);
     let queue = Queue::new(

@@ -38,6 +38,11 @@ pub struct Differences {
     by_source: Lists<Arc>,
     /// Indices into `by_source`, by the side of the guard.
     by_guard: Lists<u32>,
+    /// Every side, sources before their targets where possible. Emptied by the first propagation.
+    order: Vec<Side>,
+    /// For each side, the limit that its arcs last carried on, which counts only in the same epoch.
+    spread_limits: Vec<(u64, i64)>,
+    epoch: u64,
     cycle: Vec<Bound>,
     tightenings: u64,
     next_look: u64,
@@ -69,7 +74,14 @@ impl Differences {
                 })
             },
         );
-        let by_source = Lists::new(trail.side_count(), arcs.collect());
+        let mut arcs: Vec<(usize, Arc)> = arcs.collect();
+        let order = sides_in_order(&arcs, trail);
+        let mut ranks = vec![0; order.len()];
+        for (rank, side) in order.iter().enumerate() {
+            ranks[side.index()] = rank;
+        }
+        arcs.sort_by_key(|(_, arc)| ranks[arc.target.index()]);
+        let by_source = Lists::new(trail.side_count(), arcs);
         let guarded = (0..)
             .zip(by_source.all())
             .filter(|(_, arc)| arc.guard != trail.truth);
@@ -77,6 +89,9 @@ impl Differences {
         Self {
             by_guard: Lists::new(trail.side_count(), guarded.collect()),
             by_source,
+            order,
+            spread_limits: vec![(0, 0); trail.side_count()],
+            epoch: 1,
             cycle: Vec::new(),
             tightenings: 0,
             next_look: CYCLE_PATIENCE,
@@ -85,7 +100,14 @@ impl Differences {
 
     /// Looks at every arc once, as no change has announced the first bounds.
     pub fn start(&mut self, trail: &mut Trail) -> Result<(), Conflict> {
-        (0..trail.side_count() as u32).try_for_each(|side| self.spread(Side(side), trail))
+        let order = std::mem::take(&mut self.order);
+        order
+            .into_iter()
+            .try_for_each(|side| self.spread(side, trail))
+    }
+
+    pub fn backtrack(&mut self) {
+        self.epoch += 1;
     }
 
     #[inline]
@@ -99,17 +121,19 @@ impl Differences {
                 trail.set(arc.target.at_most(reach), Reason::Arc(index))?;
             }
         }
-        // A later change to the same side will do all that this one would.
-        if trail.limit(side) == i64::from(limit) {
-            self.spread(side, trail)?;
-        }
-        Ok(())
+        self.spread(side, trail)
     }
 
     #[inline]
     fn spread(&mut self, source: Side, trail: &mut Trail) -> Result<(), Conflict> {
         let span = self.by_source.span(source.index());
         let limit = trail.limit(source);
+        let stamp = (self.epoch, limit);
+        if span.is_empty()
+            || std::mem::replace(&mut self.spread_limits[source.index()], stamp) == stamp
+        {
+            return Ok(());
+        }
         trail.work += WORK_PER_ARC * span.len() as Work;
         let mut tightened = None;
         for (index, arc) in (span.start as u32..).zip(&self.by_source.all()[span]) {
@@ -198,4 +222,36 @@ impl Differences {
     pub fn explain_cycle(&self, because: &mut Vec<Bound>) {
         because.extend(&self.cycle);
     }
+}
+
+/// Sorts the sides topologically by the arcs with no guard. Those on or after a cycle come last.
+///
+/// Taken in this order, a long chain settles in one pass, where another order takes a pass a link.
+fn sides_in_order(arcs: &[(usize, Arc)], trail: &Trail) -> Vec<Side> {
+    let firm = arcs.iter().filter(|(_, arc)| arc.guard == trail.truth);
+    let targets = Lists::new(
+        trail.side_count(),
+        firm.map(|&(source, arc)| (source, arc.target)).collect(),
+    );
+    let mut sources_left = vec![0_u32; trail.side_count()];
+    for target in targets.all() {
+        sources_left[target.index()] += 1;
+    }
+    let sides = (0..trail.side_count() as u32).map(Side);
+    let mut order: Vec<Side> = sides
+        .clone()
+        .filter(|side| sources_left[side.index()] == 0)
+        .collect();
+    let mut next = 0;
+    while let Some(&side) = order.get(next) {
+        next += 1;
+        for &target in targets.of(side.index()) {
+            sources_left[target.index()] -= 1;
+            if sources_left[target.index()] == 0 {
+                order.push(target);
+            }
+        }
+    }
+    order.extend(sides.filter(|side| sources_left[side.index()] > 0));
+    order
 }

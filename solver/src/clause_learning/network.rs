@@ -114,6 +114,7 @@ impl Network {
         if level < self.trail.level() {
             self.trail.backtrack(level);
             self.rewind();
+            self.differences.backtrack();
             self.queue.backtrack(level);
         }
     }

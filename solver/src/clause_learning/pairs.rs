@@ -77,8 +77,8 @@ pub struct Pairs {
 }
 
 impl Pairs {
-    fn can_afford(&self, tasks: usize) -> bool {
-        self.found.len() + tasks.saturating_mul(tasks) / 2 <= BUDGET
+    pub fn can_afford(&self, tasks: usize) -> bool {
+        tasks <= MAX_TASKS && self.found.len() + tasks * tasks / 2 <= BUDGET
     }
 
     /// Returns false, and adds nothing, if the tasks share a start.
@@ -91,9 +91,6 @@ impl Pairs {
 
     /// Returns whether the pairs say all that the constraint does.
     pub fn add_disjunctive(&mut self, problem: &Problem, tasks: &[Task]) -> bool {
-        if !self.can_afford(tasks.len()) {
-            return false;
-        }
         let mut is_exact = tasks
             .iter()
             .all(|task| problem.fixed_value(task.duration).is_some());

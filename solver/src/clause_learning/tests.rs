@@ -266,6 +266,33 @@ fn a_cycle_of_differences_fails_without_going_round() {
     );
 }
 
+#[test]
+fn a_long_chain_of_differences_takes_linear_work() {
+    let builder = Builder::new();
+    let times = variables(&builder, 5000, 100_000);
+    let end = variables(&builder, 1, 100_000)[0];
+    for pair in times.windows(2) {
+        builder.require(builder.lt(pair[0], pair[1]));
+        builder.require(builder.lt(pair[1], end));
+    }
+    builder.minimize(end);
+    let outcome = search_by_default(&builder.finish().unwrap(), 400_000_000);
+    assert_eq!(
+        (outcome.status(), outcome.objective),
+        (Status::Complete, Some(5000))
+    );
+}
+
+#[test]
+fn a_machine_too_large_for_pairs_is_scheduled() {
+    let builder = Builder::new();
+    let durations: Array<i64> = (0..1000).map(|task| 1 + task % 7).collect();
+    let starts = variables(&builder, durations.len(), 5000);
+    builder.disjunctive(&Array::from(starts), &durations);
+    let outcome = search_by_default(&builder.finish().unwrap(), 300_000_000);
+    assert!(outcome.best.is_some());
+}
+
 /// While the switch is on, two variables push each other through their domains in small steps.
 fn creeping_problem(width: i64) -> Problem {
     let builder = Builder::new();

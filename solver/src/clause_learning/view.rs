@@ -38,7 +38,8 @@ pub struct View<'a, M> {
 impl<M: Moment> View<'_, M> {
     #[inline]
     fn holds(&self, bound: Bound) -> bool {
-        self.moment.limit(self.trail, bound.side) <= bound.limit.into()
+        // Bounds only tighten, so the history is read only for one that holds now.
+        self.trail.holds(bound) && self.moment.limit(self.trail, bound.side) <= bound.limit.into()
     }
 
     /// The one bound that says the same as `lit` at this moment and ever after, if there is one.
@@ -123,6 +124,19 @@ impl<M: Moment> Domains for View<'_, M> {
             .filter(|&equal| self.holds(!equal));
         max.abs_diff(min) + 1 - holes.count() as u64
     }
+
+    /// Long sums ask this of every term, and left alone the compiler makes it a call.
+    #[inline(always)]
+    fn entails(&self, Lit { var, test, value }: Lit) -> bool {
+        match test {
+            Test::AtMost => self.holds(Bound::at_most(var, value)),
+            Test::AtLeast => self.holds(Bound::at_least(var, value)),
+            Test::Equals => {
+                self.holds(Bound::at_most(var, value)) && self.holds(Bound::at_least(var, value))
+            }
+            Test::Differs => !self.contains(var, value),
+        }
+    }
 }
 
 /// Implements [`Domains`] for a type whose `view` method gives a [`View`].
@@ -152,6 +166,11 @@ macro_rules! domains_through_view {
             #[inline]
             fn size(&self, var: Var) -> u64 {
                 self.view().size(var)
+            }
+
+            #[inline(always)]
+            fn entails(&self, lit: Lit) -> bool {
+                self.view().entails(lit)
             }
         }
     };

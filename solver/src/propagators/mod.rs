@@ -8,7 +8,7 @@ mod arithmetic;
 mod bin_packing;
 mod cardinality;
 mod clause;
-mod cumulative;
+pub(crate) mod cumulative;
 mod difference;
 mod disjunctive;
 pub(crate) mod edge_finding;

@@ -8,7 +8,7 @@ mod explain;
 use std::cmp::Reverse;
 
 use super::{Conflict, Event, Hint, Propagate, Prune};
-use crate::{Cumulative, Domains, Lit, Problem, Var, Work};
+use crate::{Cumulative, Domains, Lit, Var, Work};
 
 /// A task crosses a plateau one duration at a time, since each step is then explained by a single
 /// moment. A plateau of more steps than this is crossed in one leap.
@@ -129,8 +129,8 @@ pub struct Timetable {
 }
 
 impl Timetable {
-    pub fn new(problem: &Problem, cumulative: &Cumulative) -> Self {
-        let bounds = |var| problem.bounds(var);
+    /// `bounds` gives the least and greatest value that a variable can ever take.
+    pub fn new(cumulative: &Cumulative, bounds: &dyn Fn(Var) -> (i64, i64)) -> Self {
         let tasks = cumulative.tasks.iter().zip(&cumulative.demands);
         let mut jobs: Vec<Job> = tasks
             .map(|(task, &demand)| Job {

@@ -55,7 +55,7 @@ impl Lowering<'_> {
             Constraint::Disjunctive(tasks) => self.disjunctive(tasks),
             Constraint::Cumulative(cumulative) => self
                 .sink
-                .propagator(Timetable::new(self.problem, cumulative).into()),
+                .propagator(Timetable::new(cumulative, &|var| self.problem.bounds(var)).into()),
             Constraint::BinPacking(packing) => self.bin_packing(packing),
             Constraint::Cardinality(cardinality) => self.cardinality(cardinality),
         }
