@@ -4,10 +4,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Instant;
 
-use multitac_model::{Instance, Model};
-use multitac_solver::program::{Flags, Output, OutputMode, Session};
-use multitac_syntax::Diagnostic;
-use multitac_syntax::print::Named;
+use multitac_model::Model;
+use multitac_solver::program::{Flags, OutputMode, Session};
 use multitac_synth::Strategy;
 
 #[derive(clap::Args)]
@@ -19,19 +17,6 @@ pub struct Arguments {
     strategy: Option<PathBuf>,
     #[command(flatten)]
     flags: Flags,
-}
-
-struct Interpreted<'a>(&'a Instance);
-
-impl Output for Interpreted<'_> {
-    fn named_values(&self, solution: &[i64]) -> Vec<Named<'_>> {
-        self.0.output_values(solution)
-    }
-
-    fn text(&self, solution: &[i64]) -> Result<Option<String>, Diagnostic> {
-        let has_items = self.0.plan().output.text.is_some();
-        has_items.then(|| self.0.output_text(solution)).transpose()
-    }
 }
 
 impl Arguments {
@@ -49,7 +34,7 @@ impl Arguments {
             flags: &self.flags,
             started,
             problem: instance.problem(),
-            output: &Interpreted(&instance),
+            output: &instance,
         };
         session.run(&strategy.stages, &mut strategy.ground(&instance)?)?;
         Ok(ExitCode::SUCCESS)

@@ -11,17 +11,14 @@ use crate::plan::{RulePlan, Scalar};
 impl Instance {
     /// The scores of a rule that was lowered for this instance's model.
     pub fn ground(&self, rule: &RulePlan) -> Result<Scores, Diagnostic> {
-        let builder = Builder::for_rule(&self.problem);
-        let scored = match self.value(rule.target) {
-            Value::VarInt(target) => self.score(&builder, rule, &vec![*target].into()),
-            Value::VarBool(target) => self.score(&builder, rule, &vec![*target].into()),
-            Value::VarInts(targets) => self.score(&builder, rule, targets),
-            Value::VarBools(targets) => self.score(&builder, rule, targets),
+        let scores = runtime::ground(&self.problem, |builder| match self.value(rule.target) {
+            Value::VarInt(target) => self.score(builder, rule, &vec![*target].into()),
+            Value::VarBool(target) => self.score(builder, rule, &vec![*target].into()),
+            Value::VarInts(targets) => self.score(builder, rule, targets),
+            Value::VarBools(targets) => self.score(builder, rule, targets),
             other => mistyped(other),
-        };
-        scored.map_err(|error| error.into_diagnostic(&rule.sources))?;
-        let scores = builder.into_scores();
-        scores.map_err(|error| rule.sources.error(rule.score.span, error.to_string()))
+        });
+        scores.map_err(|error| error.or_at(rule.score.span).into_diagnostic(&rule.sources))
     }
 
     fn score<T: Handle>(

@@ -9,6 +9,7 @@ mod judge;
 
 use std::sync::Arc;
 
+use multitac_solver::program::Output;
 use multitac_solver::runtime::{Graph, Known};
 use multitac_solver::{Builder, Problem, Var};
 use multitac_syntax::print::{self, Named};
@@ -92,5 +93,16 @@ impl Instance {
         let text =
             Interpreter::new(&output.code, &globals, &self.enums, on, &mut slots).eval_as(text);
         text.map_err(|error| error.into_diagnostic(&self.plan.sources))
+    }
+}
+
+impl Output for Instance {
+    fn named_values(&self, solution: &[i64]) -> Vec<Named<'_>> {
+        self.output_values(solution)
+    }
+
+    fn text(&self, solution: &[i64]) -> Result<Option<String>, Diagnostic> {
+        let has_items = self.plan.output.text.is_some();
+        has_items.then(|| self.output_text(solution)).transpose()
     }
 }

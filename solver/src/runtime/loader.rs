@@ -145,7 +145,8 @@ impl<'a> Loader<'a> {
         sources: &'a SourceMap,
         is_declared: impl Fn(&str) -> bool,
     ) -> Result<Self> {
-        data.check_names(is_declared)?;
+        // A printed solution may state its objective, and is still data.
+        data.check_names(|name| name == "_objective" || is_declared(name))?;
         Ok(Self {
             data,
             sources,

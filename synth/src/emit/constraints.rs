@@ -67,10 +67,13 @@ fn goal(printer: &mut Printer) -> TokenStream {
         Goal::Minimize(objective) => (quote!(minimize), objective),
         Goal::Maximize(objective) => (quote!(maximize), objective),
     };
-    let objective = printer.value(objective);
+    let set_objective = printer.step(|printer| {
+        let objective = printer.operand(objective).place().tokens();
+        quote!(builder.#method(#objective);)
+    });
     quote! {
         runtime::constraint(builder, Family(0), || {
-            builder.#method(#objective);
+            #set_objective
             Ok(())
         })?;
     }

@@ -1,11 +1,12 @@
 //! Prints a Plan's expressions. An operator is printed as the operator table spells it.
 
+use itertools::Itertools;
 use multitac_model::plan::{Callee, Clause, Expr, ExprKind, Failure, GlobalId, Op, Type};
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 
 use super::printed::{Binding, Form, Printed, rust_type};
-use super::printer::{Host, Printer};
+use super::printer::{Host, Printer, or_else};
 
 impl Printer<'_> {
     /// An owned value.
@@ -46,40 +47,32 @@ impl Printer<'_> {
                 Printed::new(quote!(#model.#field), Form::Place, Binding::Postfix)
             }
             ExprKind::List(elements) => self.list(elements, &expr.ty),
-            ExprKind::Index { array, indices } => {
-                let array = self.expr(array).within(Binding::Postfix);
-                let indices: Vec<_> = indices.iter().map(|index| self.value(index)).collect();
-                Printed::new(
-                    quote!(#array.at(&[#(#indices),*])?),
-                    Form::Reference,
-                    Binding::Postfix,
-                )
-            }
+            ExprKind::Index { array, indices } => self.access(array, indices, &expr.ty),
             ExprKind::Op(op, operands) => self.operator(*op, operands),
             ExprKind::Call(id, arguments) => {
                 let (method, (context, _)) = (self.method_of(*id), self.context());
-                let arguments: Vec<_> = arguments.iter().map(|each| self.argument(each)).collect();
+                let arguments = self.arguments(arguments);
                 Printed::tried(quote!(self.#method(#context, #(#arguments),*)))
             }
-            ExprKind::And(left, right) => self.infix(left, quote!(&&), right, Binding::And),
-            ExprKind::Or(left, right) => self.infix(left, quote!(||), right, Binding::Or),
+            ExprKind::And(left, right) => self.connective(left, quote!(&&), right, Binding::And),
+            ExprKind::Or(left, right) => self.connective(left, quote!(||), right, Binding::Or),
             ExprKind::If {
                 condition,
                 then,
                 otherwise,
             } => {
-                let [condition, then, otherwise] =
-                    [condition, then, otherwise].map(|part| self.value(part));
-                Printed::block(quote!(if #condition { #then } else { #otherwise }))
+                let condition = self.operand(condition).place().tokens();
+                let (then, otherwise) = (self.tail(then), or_else(self.tail(otherwise)));
+                Printed::block(quote!(if #condition { #then } #otherwise))
             }
             ExprKind::Comprehension { clauses, body } => self.comprehension(clauses, body),
             ExprKind::Quantifier {
                 is_universal,
                 clauses,
                 body,
-            } => self.quantifier(*is_universal, clauses, body),
-            ExprKind::Block(statements, last) => {
-                let inside = self.statements(statements, &mut |this| this.value(last));
+            } => self.scoped(|this| this.quantifier(*is_universal, clauses, body)),
+            ExprKind::Block(..) => {
+                let inside = self.tail(expr);
                 Printed::block(quote!({ #inside }))
             }
             ExprKind::Catch(body) => {
@@ -103,8 +96,30 @@ impl Printer<'_> {
         quote!(|| { #inside })
     }
 
-    fn argument(&mut self, expr: &Expr) -> TokenStream {
-        self.expr(expr).argument(&expr.ty)
+    fn arguments<'e>(
+        &mut self,
+        operands: impl IntoIterator<Item = &'e Expr> + Clone,
+    ) -> Vec<TokenStream> {
+        let printed = self.operands(operands.clone()).into_iter().zip(operands);
+        printed
+            .map(|(printed, operand)| printed.argument(&operand.ty))
+            .collect()
+    }
+
+    fn access(&mut self, array: &Expr, indices: &[Expr], ty: &Type) -> Printed {
+        let mut parts = self.operands([array].into_iter().chain(indices));
+        let array = parts.remove(0);
+        let is_temporary = array.form() == Form::Owned;
+        let array = array.within(Binding::Postfix);
+        let indices = parts.into_iter().map(|index| index.place().tokens());
+        let tokens = quote!(#array.at(&[#(#indices),*])?);
+        let element = Printed::new(tokens, Form::Reference, Binding::Postfix);
+        // A reference must not outlive its array.
+        if is_temporary {
+            element.value(ty)
+        } else {
+            element
+        }
     }
 
     fn integer(&self, value: i64, ty: &Type) -> Printed {
@@ -133,31 +148,26 @@ impl Printer<'_> {
             let element = rust_type(&ty.element());
             return Printed::owned(quote!(Array::<#element>::default()));
         }
-        let elements: Vec<_> = elements.iter().map(|element| self.value(element)).collect();
+        let printed = self.operands(elements).into_iter();
+        let elements = printed.map(|element| element.value(&ty.element()).tokens());
         Printed::owned(quote!(Array::from_iter([#(#elements),*])))
     }
 
-    fn infix(
+    /// `&&` or `||`. A mix of the two reads better in parentheses.
+    fn connective(
         &mut self,
         left: &Expr,
         symbol: TokenStream,
         right: &Expr,
         binding: Binding,
     ) -> Printed {
-        // Comparisons do not chain, and a mix of `&&` and `||` reads better in parentheses.
-        let loosest = if binding == Binding::Comparison {
-            Binding::Prefix
-        } else {
-            Binding::Comparison
-        };
-        let [left, right] = [left, right].map(|operand| {
-            let continues = matches!(
-                (&operand.kind, binding),
-                (ExprKind::And(..), Binding::And) | (ExprKind::Or(..), Binding::Or)
-            );
-            self.expr(operand)
-                .place()
-                .within(if continues { binding } else { loosest })
+        let sides = [(left, self.operand(left)), (right, self.enclosed(right))];
+        let [left, right] = sides.map(|(side, printed)| {
+            let loosest = match (&side.kind, binding) {
+                (ExprKind::And(..), Binding::And) | (ExprKind::Or(..), Binding::Or) => binding,
+                _ => Binding::Comparison,
+            };
+            printed.place().within(loosest)
         });
         Printed::new(quote!(#left #symbol #right), Form::Owned, binding)
     }
@@ -166,15 +176,14 @@ impl Printer<'_> {
         let info = op.info();
         let path = match info.callee {
             Callee::Infix(symbol) => {
-                return self.infix(
-                    &operands[0],
-                    tokens_of(symbol),
-                    &operands[1],
-                    Binding::Comparison,
-                );
+                let sides = self.operands(operands).into_iter();
+                let sides = sides.map(|side| side.place().within(Binding::Prefix));
+                let tokens = Itertools::intersperse(sides, tokens_of(symbol)).collect();
+                return Printed::new(tokens, Form::Owned, Binding::Comparison);
             }
+            Callee::Prefix("!") => return self.operand(&operands[0]).negated(),
             Callee::Prefix(symbol) => {
-                let operand = self.expr(&operands[0]).place().within(Binding::Postfix);
+                let operand = self.operand(&operands[0]).place().within(Binding::Postfix);
                 let symbol = tokens_of(symbol);
                 return Printed::new(quote!(#symbol #operand), Form::Owned, Binding::Prefix);
             }
@@ -185,20 +194,14 @@ impl Printer<'_> {
             .filter(|_| info.takes_builder)
         {
             let method = format_ident!("{method}");
-            let arguments: Vec<_> = operands
-                .iter()
-                .map(|operand| self.argument(without_coercion(operand)))
-                .collect();
+            let arguments = self.arguments(operands.iter().map(without_coercion));
             quote!(builder.#method(#(#arguments),*))
         } else {
             let receiver = info
                 .takes_builder
                 .then(|| quote!(builder))
                 .or(info.takes_graph.then(|| quote!(graph)));
-            let arguments: Vec<_> = receiver
-                .into_iter()
-                .chain(operands.iter().map(|operand| self.argument(operand)))
-                .collect();
+            let arguments = receiver.into_iter().chain(self.arguments(operands));
             let path = tokens_of(path);
             quote!(#path(#(#arguments),*))
         };
@@ -210,30 +213,31 @@ impl Printer<'_> {
     }
 
     fn comprehension(&mut self, clauses: &[Clause], body: &Expr) -> Printed {
+        let items = self.temporary_for(&body.ty.list());
         let loops = self.loops(clauses, &mut |this| {
-            let item = this.value(body);
-            quote!(items.push(#item);)
+            this.step(|this| {
+                let item = this.operand(body).value(&body.ty).tokens();
+                quote!(#items.push(#item);)
+            })
         });
-        Printed::block(quote!({
-            let mut items = Vec::new();
-            #loops
-            Array::from(items)
-        }))
+        self.lifted
+            .extend(quote!(let mut #items = Vec::new(); #loops));
+        Printed::owned(quote!(Array::from(#items)))
     }
 
     fn quantifier(&mut self, is_universal: bool, clauses: &[Clause], body: &Expr) -> Printed {
+        // Labels must not hide each other either, so they take their names as variables do.
+        let name = self.temporary(if is_universal { "forall" } else { "exists" });
+        let label = tokens_of(&format!("'{name}"));
         let early = !is_universal;
         let loops = self.loops(clauses, &mut |this| {
-            let holds = this.expr(body).place();
-            let settles = if is_universal {
-                let holds = holds.within(Binding::Postfix);
-                quote!(!#holds)
-            } else {
-                holds.tokens()
-            };
-            quote!(if #settles { break 'quantifier #early; })
+            let settle = quote!(break #label #early;);
+            this.choice(body, |_| match is_universal {
+                true => (quote!(), settle),
+                false => (settle, quote!()),
+            })
         });
-        Printed::block(quote!('quantifier: { #loops #is_universal }))
+        Printed::block(quote!(#label: { #loops #is_universal }))
     }
 }
 

@@ -4,6 +4,7 @@
 
 mod constraints;
 mod expr;
+mod hoist;
 mod interface;
 mod model;
 mod names;
@@ -158,6 +159,10 @@ fn model_code(
         .into_iter()
         .map(|holder| ("crate::model", holder))
         .collect();
+    let is_recursive = [&plan.code, &plan.output.code]
+        .into_iter()
+        .chain(lowered.rules.iter().map(|rule| &rule.code))
+        .any(|code| code.functions.iter().any(|function| function.is_recursive));
     let mut files = Files::new();
     let mut methods = Namespace::default();
     let mut add =
@@ -179,7 +184,7 @@ fn model_code(
     add(
         "model",
         "The model's parameters and variables.",
-        &mut |module, methods| model::print(module, sources, methods),
+        &mut |module, methods| model::print(module, sources, is_recursive, methods),
     )?;
     add(
         "constraints",

@@ -10,7 +10,12 @@ use super::printer::{Host, Printer};
 use super::sources::Sources;
 use super::{Module, mentions};
 
-pub fn print(module: &Module, sources: &Sources, methods: &mut Namespace) -> TokenStream {
+pub fn print(
+    module: &Module,
+    sources: &Sources,
+    is_recursive: bool,
+    methods: &mut Namespace,
+) -> TokenStream {
     let Module {
         plan,
         names,
@@ -52,7 +57,7 @@ pub fn print(module: &Module, sources: &Sources, methods: &mut Namespace) -> Tok
         .iter()
         .map(|declaration| &declaration.name)
         .chain(&plan.annotation_names);
-    let (source, gap) = (sources.table(), comments.on_item(""));
+    let (source, gap) = (sources.table(is_recursive), comments.on_item(""));
     quote! {
         pub(crate) static SOURCE: Source = #source;
 
@@ -128,7 +133,10 @@ impl Printer<'_> {
         }
         let index_sets = declaration.index_sets.iter();
         let index_sets = index_sets
-            .map(|set| set.as_ref().map(|set| self.value(set)))
+            .map(|set| {
+                set.as_ref()
+                    .map(|set| self.enclosed(set).value(&set.ty).tokens())
+            })
             .collect();
         let shape = self.shape(declaration, index_sets, |printer, id| {
             printer.member_names(id)
@@ -136,8 +144,11 @@ impl Printer<'_> {
         let declared = quote!(SOURCE.declared(builder, #name, #shape));
         let declared = match &declaration.domain {
             Some(domain) => {
-                let domain = self.value(domain);
-                quote!(let mut declared = #declared; declared.domain = Some(#domain);)
+                let confine = self.step(|this| {
+                    let domain = this.value(domain);
+                    quote!(declared.domain = Some(#domain);)
+                });
+                quote!(let mut declared = #declared; #confine)
             }
             None => quote!(let declared = #declared;),
         };
@@ -168,11 +179,11 @@ impl Printer<'_> {
                 )
             }
             Role::Defined(definition) => {
-                let value = self.value(definition);
-                (
-                    quote!(let defined = #value;),
-                    quote!(loader.defined(&declared, defined)),
-                )
+                let define = self.step(|this| {
+                    let value = this.value(definition);
+                    quote!(let defined = #value;)
+                });
+                (define, quote!(loader.defined(&declared, defined)))
             }
             Role::Decision if ty.is_array() => {
                 (quote!(), quote!(loader.decisions(builder, &declared)))

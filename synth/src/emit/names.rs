@@ -6,20 +6,24 @@ use proc_macro2::{Ident, Span};
 
 use super::render;
 
-/// The types that a generated crate defines, and those of Rust's prelude that it uses.
-const OWN_TYPES: [&str; 17] = [
+/// The types that a generated crate defines, and those that `lib.rs` and Rust's prelude bring in.
+const OWN_TYPES: [&str; 21] = [
     "Built",
     "Default",
     "Err",
+    "Flags",
     "From",
     "Instance",
+    "Instant",
     "Into",
     "LearnedRules",
     "Model",
     "None",
     "Ok",
     "Option",
+    "OutputMode",
     "Self",
+    "Session",
     "Solution",
     "Some",
     "Std",

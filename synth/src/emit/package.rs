@@ -11,7 +11,9 @@ use super::Files;
 use super::names::is_identifier;
 use crate::strategy::Lowered;
 
-/// The locked dependencies of a generated crate called [`LOCKED_NAME`].
+/// The locked dependencies of a generated crate called [`LOCKED_NAME`]. To refresh it, write any
+/// crate with `multitac synth --no-build`, rename its package to `generated-solver`, run
+/// `cargo update` there, and copy its `Cargo.lock` over this file.
 const LOCKFILE: &str = include_str!("../../templates/Cargo.lock.in");
 const LOCKED_NAME: &str = "name = \"generated-solver\"";
 

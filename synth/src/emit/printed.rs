@@ -4,6 +4,8 @@ use multitac_model::plan::{Scalar, Type};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
+use super::render::nesting;
+
 /// How loosely an expression binds.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Binding {
@@ -64,6 +66,10 @@ impl Printed {
         self.form
     }
 
+    pub fn nesting(&self) -> usize {
+        nesting(self.tokens.clone())
+    }
+
     /// For a position that any expression fits.
     pub fn tokens(self) -> TokenStream {
         self.tokens
@@ -100,6 +106,11 @@ impl Printed {
         })
     }
 
+    pub fn negated(self) -> Self {
+        let value = self.place().within(Binding::Prefix);
+        Self::new(quote!(!#value), Form::Owned, Binding::Prefix)
+    }
+
     pub fn reference(self) -> TokenStream {
         if self.form == Form::Reference {
             return self.tokens;
@@ -111,6 +122,15 @@ impl Printed {
             Binding::Prefix
         });
         quote!(&#value)
+    }
+
+    /// What a `let` binds to hold this without a copy, and the form that its name then has.
+    pub fn bound(self, ty: &Type) -> (Form, TokenStream) {
+        if ty.is_copy() || self.form == Form::Owned {
+            (Form::Place, self.place().tokens)
+        } else {
+            (Form::Reference, self.reference())
+        }
     }
 
     /// As operators and functions take it: by value if it is `Copy`, and else by reference.

@@ -15,9 +15,9 @@ use super::printed::{Binding, Form, Printed, parameter_type, rust_type};
 use super::render::Comments;
 
 /// Variables that the emitter itself binds, and those that Clippy takes for placeholders.
-const RESERVED: [&str; 14] = [
-    "_depth", "baz", "builder", "data", "declared", "defined", "foo", "graph", "index", "items",
-    "loader", "model", "problem", "quux",
+const RESERVED: [&str; 12] = [
+    "_depth", "baz", "builder", "declared", "defined", "foo", "graph", "index", "loader", "model",
+    "problem", "quux",
 ];
 
 /// Whose methods the code is in.
@@ -30,7 +30,8 @@ pub enum Host {
 }
 
 struct Local {
-    id: LocalId,
+    /// `None` for a temporary of the emitter's own.
+    id: Option<LocalId>,
     name: Ident,
     form: Form,
 }
@@ -40,6 +41,8 @@ pub struct Printer<'a> {
     pub names: &'a Names,
     pub comments: &'a Comments,
     pub host: Host,
+    /// The statements that must run before the expression that is being printed.
+    pub lifted: TokenStream,
     code: &'a Code,
     /// The method names of the host, which several printers may share.
     methods: &'a mut Namespace,
@@ -61,6 +64,7 @@ impl<'a> Printer<'a> {
             names: module.names,
             comments: &module.comments,
             host,
+            lifted: TokenStream::new(),
             code,
             methods,
             scope: Vec::new(),
@@ -73,32 +77,45 @@ impl<'a> Printer<'a> {
         self.methods.claim(name, Case::Snake)
     }
 
-    /// Prints `inside` with the local in scope. Returns the pattern that binds it too.
-    pub fn with_local<T>(
-        &mut self,
-        id: LocalId,
-        form: Form,
-        inside: impl FnOnce(&mut Self) -> T,
-    ) -> (TokenStream, T) {
+    /// Brings a name into scope that hides no other.
+    fn declare(&mut self, id: Option<LocalId>, name: &str, form: Form) -> Ident {
         let is_taken = |name: &str| {
             RESERVED.contains(&name) || self.scope.iter().any(|local| local.name == name)
         };
-        let name = identifier(&self.code.locals[id.0].name, Case::Snake, is_taken);
+        let name = identifier(name, Case::Snake, is_taken);
         self.scope.push(Local {
             id,
             name: name.clone(),
             form,
         });
+        name
+    }
+
+    pub fn temporary(&mut self, name: &str) -> Ident {
+        self.declare(None, name, Form::Owned)
+    }
+
+    /// Frees the names that `inside` declares, once it is done.
+    pub fn scoped<T>(&mut self, inside: impl FnOnce(&mut Self) -> T) -> T {
+        let depth = self.scope.len();
         let printed = inside(self);
-        self.scope.pop();
-        (
-            if self.read.remove(&id) {
-                quote!(#name)
-            } else {
-                quote!(_)
-            },
-            printed,
-        )
+        self.scope.truncate(depth);
+        printed
+    }
+
+    /// Prints `inside` with the local in scope. Returns the pattern that binds it too.
+    fn with_local<T>(
+        &mut self,
+        id: LocalId,
+        form: Form,
+        inside: impl FnOnce(&mut Self) -> T,
+    ) -> (TokenStream, T) {
+        self.scoped(|this| {
+            let name = this.declare(Some(id), &this.code.locals[id.0].name, form);
+            let printed = inside(this);
+            let is_read = this.read.remove(&id);
+            (if is_read { quote!(#name) } else { quote!(_) }, printed)
+        })
     }
 
     /// [`Self::with_local`] for several parameters.
@@ -123,7 +140,7 @@ impl<'a> Printer<'a> {
 
     pub fn local(&mut self, id: LocalId) -> Printed {
         self.read.insert(id);
-        let local = self.scope.iter().rfind(|local| local.id == id);
+        let local = self.scope.iter().rfind(|local| local.id == Some(id));
         let Local { name, form, .. } = local.expect("a Plan binds a local before it reads it");
         Printed::new(quote!(#name), *form, Binding::Postfix)
     }
@@ -135,14 +152,9 @@ impl<'a> Printer<'a> {
         value: &Expr,
         rest: impl FnOnce(&mut Self) -> TokenStream,
     ) -> TokenStream {
-        let printed = self.expr(value);
-        let (form, value) = if value.ty.is_copy() || printed.form() == Form::Owned {
-            (Form::Place, printed.place().tokens())
-        } else {
-            (Form::Reference, printed.reference())
-        };
+        let (lifted, (form, value)) = self.isolate(|this| this.expr(value).bound(&value.ty));
         let (pattern, rest) = self.with_local(id, form, rest);
-        quote!(let #pattern = #value; #rest)
+        quote!(#lifted let #pattern = #value; #rest)
     }
 
     /// The statements, followed by whatever `tail` prints with their locals in scope.
@@ -165,10 +177,7 @@ impl<'a> Printer<'a> {
                     condition,
                     then,
                     otherwise,
-                } => {
-                    let condition = self.value(condition);
-                    choice(condition, self.body(then), self.body(otherwise))
-                }
+                } => self.choice(condition, |this| (this.body(then), this.body(otherwise))),
                 Stmt::Do(effect) => self.effect(effect),
             });
         }
@@ -191,14 +200,47 @@ impl<'a> Printer<'a> {
                 condition,
                 then,
                 otherwise,
-            } => {
-                let condition = self.value(condition);
-                choice(condition, self.effect(then), self.effect(otherwise))
-            }
-            _ => {
-                let call = self.value(effect);
+            } => self.choice(condition, |this| {
+                (this.effect(then), this.effect(otherwise))
+            }),
+            _ => self.step(|this| {
+                let call = this.value(effect);
                 quote!(#call;)
+            }),
+        }
+    }
+
+    /// An `if` statement, whose two branches `branches` prints.
+    pub fn choice(
+        &mut self,
+        condition: &Expr,
+        branches: impl FnOnce(&mut Self) -> (TokenStream, TokenStream),
+    ) -> TokenStream {
+        let (lifted, condition) = self.isolate(|this| this.operand(condition).place());
+        let (condition, then, otherwise) = match branches(self) {
+            (then, otherwise) if then.is_empty() && otherwise.is_empty() => {
+                // It decides nothing, but it may still fail.
+                let condition = condition.tokens();
+                return quote!(#lifted let _ = #condition;);
             }
+            (then, otherwise) if then.is_empty() => (condition.negated(), otherwise, then),
+            (then, otherwise) => (condition, then, otherwise),
+        };
+        let condition = condition.tokens();
+        let otherwise = (!otherwise.is_empty()).then(|| or_else(otherwise));
+        quote!(#lifted if #condition { #then } #otherwise)
+    }
+
+    /// The inside of a block that gives `expr`.
+    pub fn tail(&mut self, expr: &Expr) -> TokenStream {
+        let ExprKind::Block(statements, last) = &expr.kind else {
+            return self.step(|this| this.value(expr));
+        };
+        match (statements.split_last(), &last.kind) {
+            (Some((Stmt::Let(bound, value), before)), ExprKind::Local(read)) if bound == read => {
+                self.statements(before, &mut |this| this.tail(value))
+            }
+            _ => self.statements(statements, &mut |this| this.tail(last)),
         }
     }
 
@@ -212,7 +254,7 @@ impl<'a> Printer<'a> {
             ExprKind::Block(statements, last) => {
                 self.statements(statements, &mut |this| this.result(last))
             }
-            _ => self.expr(expr).result(&expr.ty),
+            _ => self.step(|this| this.operand(expr).result(&expr.ty)),
         }
     }
 
@@ -228,11 +270,10 @@ impl<'a> Printer<'a> {
         match first {
             Clause::Let(id, value) => self.bind(*id, value, |this| this.loops(inner, innermost)),
             Clause::Where(condition) => {
-                let condition = self.value(condition);
-                choice(condition, self.loops(inner, innermost), quote!())
+                self.choice(condition, |this| (this.loops(inner, innermost), quote!()))
             }
             Clause::For(id, source) => {
-                let members = self.members(source);
+                let (lifted, members) = self.isolate(|this| this.members(source));
                 let is_copy = self.code.locals[id.0].ty.is_copy();
                 let form = if is_copy {
                     Form::Place
@@ -242,17 +283,18 @@ impl<'a> Printer<'a> {
                 let (pattern, body) =
                     self.with_local(*id, form, |this| this.loops(inner, innermost));
                 let copied = (source.ty.is_array() && is_copy).then(|| quote!(&));
-                quote!(for #copied #pattern in #members { #body })
+                quote!(#lifted for #copied #pattern in #members { #body })
             }
         }
     }
 
     fn members(&mut self, source: &Expr) -> TokenStream {
         let ExprKind::Op(Op::Range, ends) = &source.kind else {
-            return self.expr(source).reference();
+            return self.operand(source).reference();
         };
-        let [first, last] = [0, 1].map(|end| self.expr(&ends[end]).place().within(Binding::Prefix));
-        quote!(#first..=#last)
+        let ends = self.operands(ends).into_iter();
+        let ends = ends.map(|end| end.place().within(Binding::Prefix));
+        quote!(#(#ends)..=*)
     }
 
     /// The name of a function's method, which [`Self::functions`] will then print.
@@ -317,7 +359,10 @@ impl<'a> Printer<'a> {
     }
 }
 
-fn choice(condition: TokenStream, then: TokenStream, otherwise: TokenStream) -> TokenStream {
-    let otherwise = (!otherwise.is_empty()).then(|| quote!(else { #otherwise }));
-    quote!(if #condition { #then } #otherwise)
+/// `else { inside }`, or `else if` where that says the same.
+pub fn or_else(inside: TokenStream) -> TokenStream {
+    match syn::parse2::<syn::ExprIf>(inside.clone()) {
+        Ok(_) => quote!(else #inside),
+        Err(_) => quote!(else { #inside }),
+    }
 }

@@ -8,7 +8,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
 use proc_macro2::{Literal, TokenStream, TokenTree};
-use quote::quote;
+use quote::{ToTokens, quote};
+use syn::{ImplItem, Item};
+
+/// rustfmt takes time exponential in the nesting, so it must leave deeper methods alone.
+const DEEPEST_FORMATTED: usize = 24;
 
 /// What generated code may name, by the module that it comes from.
 const IMPORTS: [(&str, &[&str]); 7] = [
@@ -180,6 +184,28 @@ fn imports(tokens: TokenStream, own: &[(&str, String)]) -> String {
     text
 }
 
+/// The most brackets that are open at once.
+pub fn nesting(tokens: TokenStream) -> usize {
+    let depths = tokens.into_iter().map(|tree| match tree {
+        TokenTree::Group(group) => 1 + nesting(group.stream()),
+        _ => 0,
+    });
+    depths.max().unwrap_or(0)
+}
+
+fn hide_deep_methods_from_rustfmt(file: &mut syn::File) {
+    for item in &mut file.items {
+        let Item::Impl(block) = item else { continue };
+        for item in &mut block.items {
+            if let ImplItem::Fn(method) = item
+                && nesting(method.block.to_token_stream()) > DEEPEST_FORMATTED
+            {
+                method.attrs.push(syn::parse_quote!(#[rustfmt::skip]));
+            }
+        }
+    }
+}
+
 /// A whole file. `own` lists the crate's other items by module, to be imported if they are used.
 pub fn file(
     purpose: &str,
@@ -188,7 +214,9 @@ pub fn file(
     own: &[(&str, String)],
 ) -> syn::Result<String> {
     let mut text = format!("//! {purpose}\n\n{}", imports(items.clone(), own));
-    for line in prettyplease::unparse(&syn::parse2(items)?).lines() {
+    let mut file = syn::parse2(items)?;
+    hide_deep_methods_from_rustfmt(&mut file);
+    for line in prettyplease::unparse(&file).lines() {
         text += &comments.expand(line).unwrap_or_else(|| format!("{line}\n"));
     }
     Ok(text)

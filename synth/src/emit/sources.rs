@@ -64,7 +64,7 @@ impl<'a> Sources<'a> {
     }
 
     /// The `runtime::Source` that describes these.
-    pub fn table(&self) -> TokenStream {
+    pub fn table(&self, is_recursive: bool) -> TokenStream {
         let files = self.files.iter().map(|(file, copy)| {
             let (name, path) = (file_name(self.plan, *file), format!("../model/{copy}"));
             quote!((#name, include_str!(#path)))
@@ -78,6 +78,6 @@ impl<'a> Sources<'a> {
             let parts = [file, span.bytes().start, span.bytes().end].map(Literal::usize_unsuffixed);
             quote!((#(#parts),*))
         });
-        quote!(Source { files: &[#(#files),*], items: &[#(#items),*] })
+        quote!(Source { files: &[#(#files),*], items: &[#(#items),*], is_recursive: #is_recursive })
     }
 }

@@ -199,8 +199,10 @@ fn ground(module: &Module, rule: &RulePlan, name: &Ident, methods: &mut Namespac
     let locals: Vec<_> = rule.indices.iter().copied().chain(rule.value).collect();
     let (mut patterns, score) = printer.with_parameters(&locals, &mut |printer| {
         if rule.is_static() {
-            let score = printer.value(&rule.score);
-            quote!(Ok(Int::from(#score)))
+            printer.step(|printer| {
+                let score = printer.operand(&rule.score).place().tokens();
+                quote!(Ok(Int::from(#score)))
+            })
         } else {
             printer.result(&rule.score)
         }
