@@ -9,6 +9,7 @@ mod dice;
 mod generate;
 #[cfg(test)]
 mod harness;
+mod minizinc;
 mod model;
 
 pub use agreement::assert_agrees_with_brute_force;

@@ -1,0 +1,1 @@
+% A model with nothing in it.
