@@ -1,8 +1,11 @@
-//! Puts a crate in its folder, whole or not at all, and never loses a file that is not its own.
+//! Puts a crate in its folder, and never touches a file that an earlier run did not write.
+//!
+//! Every file is written in full before the first is moved into place, so a full disk or an
+//! interruption leaves the old crate as it was.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
-use std::{fs, io};
+use std::fs;
+use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
@@ -11,121 +14,128 @@ use crate::emit::Files;
 
 /// Lists the files that synthesis wrote, and so may replace.
 const INVENTORY: &str = ".multitac";
+const STAGING_PREFIX: &str = ".multitac-staging-";
 
 /// A folder that a crate may be written to.
 pub struct Destination {
     path: PathBuf,
+    force: bool,
 }
 
 impl Destination {
     /// Fails unless `path` is new, empty or, with `force`, a crate that synthesis wrote.
     pub fn claim(path: &Path, force: bool) -> Result<Self> {
-        let shown = path.display();
-        if path.symlink_metadata().is_err() {
-            let path = std::path::absolute(path).context("the output folder needs a name")?;
-            // Better to learn now than after the whole budget that nothing can be written there.
-            let existing = path
-                .ancestors()
-                .find(|ancestor| ancestor.exists())
-                .unwrap_or(&path);
-            tempfile::tempfile_in(existing).with_context(|| format!("cannot create {shown}"))?;
-            return Ok(Self { path });
-        }
-        let mut entries = path
-            .read_dir()
-            .with_context(|| format!("cannot use {shown} as a folder"))?;
-        if entries.next().is_some() {
-            ensure!(
-                path.join(INVENTORY).is_file(),
-                "{shown} is not empty, and multitac did not write it; choose another folder"
-            );
-            ensure!(
-                force,
-                "{shown} already holds a generated crate; add --force to replace it"
-            );
-        }
-        Ok(Self {
-            path: path.canonicalize()?,
-        })
+        let path = std::path::absolute(path).context("the output folder needs a name")?;
+        let destination = Self { path, force };
+        destination.own_files()?;
+        // Better to learn now than after the whole budget that nothing can be written there.
+        let existing = destination
+            .path
+            .ancestors()
+            .find(|ancestor| ancestor.exists());
+        tempfile::tempfile_in(existing.unwrap_or(&destination.path))
+            .with_context(|| format!("cannot write to {}", destination.path.display()))?;
+        Ok(destination)
     }
 
     pub fn path(&self) -> &Path {
         &self.path
     }
 
+    /// The files there that may be replaced, or why the folder may not be used.
+    fn own_files(&self) -> Result<BTreeSet<String>> {
+        let shown = self.path.display();
+        if self.path.symlink_metadata().is_err() {
+            return Ok(BTreeSet::new());
+        }
+        let entries = self.path.read_dir();
+        let mut entries = entries.with_context(|| format!("cannot use {shown} as a folder"))?;
+        if entries.next().is_none() {
+            return Ok(BTreeSet::new());
+        }
+        let Ok(inventory) = fs::read_to_string(self.path.join(INVENTORY)) else {
+            bail!("{shown} is not empty, and multitac did not write it; choose another folder");
+        };
+        ensure!(
+            self.force,
+            "{shown} already holds a generated crate; add --force to replace it"
+        );
+        let stays_inside = |name: &&str| {
+            Path::new(name)
+                .components()
+                .all(|part| matches!(part, Component::Normal(_)))
+        };
+        Ok(inventory
+            .lines()
+            .filter(stays_inside)
+            .map(str::to_owned)
+            .collect())
+    }
+
     pub fn write(&self, files: &Files) -> Result<()> {
-        self.replace(files)
-            .with_context(|| format!("cannot write the crate to {}", self.path.display()))
+        let written = self.replace(files);
+        written.with_context(|| format!("cannot write the crate to {}", self.path.display()))
     }
 
     fn replace(&self, files: &Files) -> Result<()> {
-        let parent = self
-            .path
-            .parent()
-            .context("the root folder cannot be replaced")?;
+        let parent = self.path.parent().unwrap_or(&self.path);
         fs::create_dir_all(parent)?;
-        let staging = tempfile::Builder::new()
-            .prefix(".multitac-")
-            .tempdir_in(parent)?;
-        let (new, old) = (staging.path().join("new"), staging.path().join("old"));
+        // Asked again, since the folder may have changed while tuning ran.
+        let own = self.own_files()?;
+        let mut files = files.clone();
         let inventory = files
             .keys()
             .map(String::as_str)
             .chain([INVENTORY])
             .join("\n")
             + "\n";
-        for (name, text) in files.iter().chain([(&INVENTORY.to_owned(), &inventory)]) {
-            let path = new.join(name);
-            fs::create_dir_all(path.parent().unwrap_or(&new))?;
-            fs::write(path, text)?;
+        files.insert(INVENTORY.into(), inventory);
+        let is_foreign = |name: &&String| {
+            !own.contains(*name) && self.path.join(name).symlink_metadata().is_ok()
+        };
+        if let Some(clash) = files.keys().find(is_foreign) {
+            bail!("{clash} is in the way, and multitac did not write it");
         }
-        if !self.path.exists() {
-            return Ok(fs::rename(&new, &self.path)?);
-        }
-        let foreign = self.foreign_entries()?;
-        if let Some(clash) = foreign.iter().find(|entry| new.join(entry).exists()) {
-            bail!(
-                "{} is in the way, and multitac did not write it",
-                clash.display()
-            );
-        }
-        // From here the staging folder holds the user's files, so a failure must not delete it.
-        let staging = staging.keep();
-        self.swap(&new, &old, &foreign)
-            .with_context(|| format!("what was there is now in {}", old.display()))?;
-        Ok(fs::remove_dir_all(staging)?)
-    }
 
-    fn swap(&self, new: &Path, old: &Path, foreign: &[PathBuf]) -> io::Result<()> {
-        fs::rename(&self.path, old)?;
-        fs::rename(new, &self.path)?;
-        for entry in foreign {
-            let moved = self.path.join(entry);
-            fs::create_dir_all(moved.parent().unwrap_or(&self.path))?;
-            fs::rename(old.join(entry), moved)?;
+        let exists = self.path.exists();
+        let near = if exists { &self.path } else { parent };
+        let staging = tempfile::Builder::new()
+            .prefix(STAGING_PREFIX)
+            .tempdir_in(near)?;
+        let staged = staging.path().join("crate");
+        for (name, text) in &files {
+            fs::write(with_folders(staged.join(name))?, text)?;
+        }
+        if !exists {
+            return Ok(fs::rename(staged, &self.path)?);
+        }
+        // The folder itself stays, since it may be someone's working directory.
+        for name in files.keys() {
+            fs::rename(staged.join(name), with_folders(self.path.join(name))?)?;
+        }
+        for stale in own.iter().filter(|name| !files.contains_key(*name)) {
+            self.remove(stale)?;
         }
         Ok(())
     }
 
-    /// The outermost files and folders that hold nothing from the inventory.
-    fn foreign_entries(&self) -> io::Result<Vec<PathBuf>> {
-        let inventory = fs::read_to_string(self.path.join(INVENTORY)).unwrap_or_default();
-        let own: BTreeSet<&Path> = inventory
-            .lines()
-            .flat_map(|line| Path::new(line).ancestors())
-            .collect();
-        let (mut foreign, mut folders) = (Vec::new(), vec![PathBuf::new()]);
-        while let Some(folder) = folders.pop() {
-            for entry in self.path.join(&folder).read_dir()? {
-                let entry = entry?;
-                let relative = folder.join(entry.file_name());
-                if !own.contains(relative.as_path()) {
-                    foreign.push(relative);
-                } else if entry.file_type()?.is_dir() {
-                    folders.push(relative);
-                }
+    /// Removes a file if it is still there, and then the folders that this leaves empty.
+    fn remove(&self, name: &str) -> std::io::Result<()> {
+        let path = self.path.join(name);
+        if path.is_file() {
+            fs::remove_file(&path)?;
+        }
+        for folder in path.ancestors().skip(1) {
+            if fs::remove_dir(folder).is_err() {
+                break;
             }
         }
-        Ok(foreign)
+        Ok(())
     }
+}
+
+/// `path`, once the folders that lead to it exist.
+fn with_folders(path: PathBuf) -> std::io::Result<PathBuf> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    Ok(path)
 }
