@@ -36,7 +36,7 @@ impl Arguments {
             problem: instance.problem(),
             output: &instance,
         };
-        session.run(&strategy.stages, &mut strategy.ground(&instance)?)?;
+        session.run(&strategy.stages, &mut strategy.ground(&instance))?;
         Ok(ExitCode::SUCCESS)
     }
 }

@@ -81,9 +81,7 @@ fn matching_keeps_the_three_rules_of_the_paper() {
         .collect_vec();
 
     let meanings = learned.variable.rules.iter().map(|rule| {
-        let mut scores = instance
-            .ground(&model.lower_rule(&rule.text).unwrap())
-            .unwrap();
+        let mut scores = instance.ground(&model.lower_rule(&rule.text).unwrap());
         scores.refresh(&state);
         open.iter()
             .map(|&edge| scores.of_variable(chosen[edge]))

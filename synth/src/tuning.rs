@@ -13,8 +13,10 @@ use crate::population::{Case, Split};
 use crate::strategy::Strategy;
 
 /// A budget buys the work of this many cores, however many threads then do it. The rest of two
-/// cores goes on waiting for the last run of each batch.
-const BUDGET_CORES: f64 = 1.7;
+/// cores goes on waiting for the last run of each batch, and on sharing caches.
+const BUDGET_CORES: f64 = 1.5;
+/// Figures from fewer test instances come with a warning.
+const LEAST_TELLING_TEST: usize = 5;
 /// Learning rules may take one part in this many of the budget.
 const LEARNING_PARTS: Work = 20;
 /// The most learned rules of each kind that enter the strategy space.
@@ -197,6 +199,14 @@ impl fmt::Display for Tuned {
                 "\nOn the one instance, which was not held out, with up to {seconds:.2} s of work:"
             )?;
         }
-        write!(f, "{verdict}")
+        write!(f, "{verdict}")?;
+        if count < LEAST_TELLING_TEST {
+            let needed = 4 * LEAST_TELLING_TEST;
+            writeln!(
+                f,
+                "So few instances leave these figures to chance: give {needed} or more."
+            )?;
+        }
+        Ok(())
     }
 }

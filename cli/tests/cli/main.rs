@@ -2,6 +2,7 @@
 
 mod check;
 mod conformance;
+mod corners;
 mod crates;
 mod examples;
 mod flags;

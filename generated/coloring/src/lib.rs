@@ -35,7 +35,7 @@ pub fn solve_data(data: &Data, options: &Options) -> Result<Answer<Solution>, Di
     let outcome = multitac_solver::solve(
         &built.problem,
         &strategy::stages(),
-        &mut built.rules()?,
+        &mut built.rules(),
         options,
         &mut |_| ControlFlow::Continue(()),
     )?;
@@ -53,7 +53,7 @@ pub fn run(flags: &Flags, started: Instant) -> Result<(), Diagnostic> {
         problem: &built.problem,
         output: &built,
     };
-    session.run(&strategy::stages(), &mut built.rules()?)
+    session.run(&strategy::stages(), &mut built.rules())
 }
 
 impl Instance {
@@ -86,8 +86,8 @@ impl Built {
         Ok(Self { model, problem })
     }
 
-    fn rules(&self) -> Result<impl Rules + use<>, Diagnostic> {
-        SOURCE.run(0, || strategy::rules(&self.model, &self.problem))
+    fn rules(&self) -> impl Rules + use<> {
+        strategy::rules(&self.model, &self.problem)
     }
 }
 

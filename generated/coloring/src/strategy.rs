@@ -2,7 +2,7 @@
 
 //! How to search: `strategy.toml` as code.
 
-use multitac_solver::runtime::{Graph, Result};
+use multitac_solver::runtime::Graph;
 use multitac_solver::{
     Domains, Int, Order, Problem, RuleId, Rules, Schema, Scores, Stage, ValueRule, Var,
     VariableRule, Work, runtime,
@@ -34,11 +34,11 @@ pub(crate) fn stages() -> Vec<Stage> {
     }])
 }
 
-pub(crate) fn rules(model: &Model, problem: &Problem) -> Result<LearnedRules> {
-    Ok(LearnedRules {
-        rule_1: model.score_rule_1(problem)?,
-        rule_2: model.score_rule_2(problem)?,
-    })
+pub(crate) fn rules(model: &Model, problem: &Problem) -> LearnedRules {
+    LearnedRules {
+        rule_1: model.score_rule_1(problem),
+        rule_2: model.score_rule_2(problem),
+    }
 }
 
 /// Each rule's scores. Those that read the search are counters, updated by differences.
@@ -81,7 +81,7 @@ impl Rules for LearnedRules {
 
 impl Model {
     // prefer color[v] with most count(c in Color)(exists(w in Vertex where shares_constraint(color[v], color[w], 1))(is_fixed(color[w]) /\ fix(color[w]) = c))
-    fn score_rule_1(&self, problem: &Problem) -> Result<Scores> {
+    fn score_rule_1(&self, problem: &Problem) -> Scores {
         runtime::ground(problem, |builder| {
             let graph = &Graph::new(problem);
             runtime::score_variables(builder, &self.color, |index| {
@@ -116,7 +116,7 @@ impl Model {
     }
 
     // prefer color[v] with most count(w in Vertex where shares_constraint(color[v], color[w], 1))(true)
-    fn score_rule_2(&self, problem: &Problem) -> Result<Scores> {
+    fn score_rule_2(&self, problem: &Problem) -> Scores {
         runtime::ground(problem, |builder| {
             let graph = &Graph::new(problem);
             runtime::score_variables(builder, &self.color, |index| {

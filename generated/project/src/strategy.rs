@@ -2,7 +2,6 @@
 
 //! How to search: `strategy.toml` as code.
 
-use multitac_solver::runtime::Result;
 use multitac_solver::{Order, Problem, Schema, Scores, Stage, ValueRule, VariableRule};
 
 use crate::model::Model;
@@ -31,6 +30,6 @@ pub(crate) fn stages() -> Vec<Stage> {
 }
 
 /// This strategy has no learned rule.
-pub(crate) fn rules(_: &Model, _: &Problem) -> Result<Vec<Scores>> {
-    Ok(Vec::new())
+pub(crate) fn rules(_: &Model, _: &Problem) -> Vec<Scores> {
+    Vec::new()
 }

@@ -2,7 +2,7 @@
 
 //! How to search: `strategy.toml` as code.
 
-use multitac_solver::runtime::{Graph, Result};
+use multitac_solver::runtime::Graph;
 use multitac_solver::{
     Domains, Int, Order, Problem, RuleId, Rules, Schema, Scores, Stage, ValueRule, Var,
     VariableRule, Work, runtime,
@@ -58,11 +58,11 @@ pub(crate) fn stages() -> Vec<Stage> {
     ])
 }
 
-pub(crate) fn rules(model: &Model, problem: &Problem) -> Result<LearnedRules> {
-    Ok(LearnedRules {
-        rule_1: model.score_rule_1(problem)?,
-        rule_2: model.score_rule_2(problem)?,
-    })
+pub(crate) fn rules(model: &Model, problem: &Problem) -> LearnedRules {
+    LearnedRules {
+        rule_1: model.score_rule_1(problem),
+        rule_2: model.score_rule_2(problem),
+    }
 }
 
 /// Each rule's scores. Those that read the search are counters, updated by differences.
@@ -107,7 +107,7 @@ impl Rules for LearnedRules {
 
 impl Model {
     // prefer shift[n, d] with most count(o in Nurse, e in Day where shares_constraint(shift[n, d], shift[o, e], 3))(is_fixed(shift[n, e]))
-    fn score_rule_1(&self, problem: &Problem) -> Result<Scores> {
+    fn score_rule_1(&self, problem: &Problem) -> Scores {
         runtime::ground(problem, |builder| {
             let graph = &Graph::new(problem);
             runtime::score_variables(builder, &self.shift, |index| {
@@ -141,7 +141,7 @@ impl Model {
     }
 
     // prefer shift[n, d] = s if needed[d, s] = 1 \/ s = Off
-    fn score_rule_2(&self, problem: &Problem) -> Result<Scores> {
+    fn score_rule_2(&self, problem: &Problem) -> Scores {
         runtime::ground(problem, |builder| {
             runtime::score_values(builder, &self.shift, |index, s| {
                 let d = index[1];

@@ -92,9 +92,7 @@ fn grounded_scores(
     let rule = model
         .lower_rule(text)
         .unwrap_or_else(|error| panic!("{text}\n{error}"));
-    let mut scores = instance
-        .ground(&rule)
-        .unwrap_or_else(|error| panic!("{text}\n{error}"));
+    let mut scores = instance.ground(&rule);
     let variables = instance.decision_variables(rule.target).unwrap();
     let mut found = Vec::new();
     for stop in stops {

@@ -17,11 +17,15 @@ pub struct Assignment {
 }
 
 impl Instance {
-    fn ids(&self) -> impl Iterator<Item = GlobalId> + use<> {
+    pub(super) fn ids(&self) -> impl Iterator<Item = GlobalId> + use<> {
         (0..self.globals.len()).map(GlobalId)
     }
 
-    fn stated(&self, solution: &Data, id: GlobalId) -> Result<Option<Value>, Diagnostic> {
+    pub(super) fn stated(
+        &self,
+        solution: &Data,
+        id: GlobalId,
+    ) -> Result<Option<Value>, Diagnostic> {
         let name = &self.plan.declaration(id).name;
         self.known.read(solution, name, &self.shapes[id.0])
     }

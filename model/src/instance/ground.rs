@@ -2,7 +2,7 @@
 
 use multitac_solver::runtime::{self, Graph, Handle};
 use multitac_solver::{Builder, Int, Scores};
-use multitac_syntax::{Array, Diagnostic};
+use multitac_syntax::Array;
 
 use super::Instance;
 use crate::interpret::{Interpreter, Receivers, Slots, Value, mistyped};
@@ -10,15 +10,14 @@ use crate::plan::{RulePlan, Scalar};
 
 impl Instance {
     /// The scores of a rule that was lowered for this instance's model.
-    pub fn ground(&self, rule: &RulePlan) -> Result<Scores, Diagnostic> {
-        let scores = runtime::ground(&self.problem, |builder| match self.value(rule.target) {
+    pub fn ground(&self, rule: &RulePlan) -> Scores {
+        runtime::ground(&self.problem, |builder| match self.value(rule.target) {
             Value::VarInt(target) => self.score(builder, rule, &vec![*target].into()),
             Value::VarBool(target) => self.score(builder, rule, &vec![*target].into()),
             Value::VarInts(targets) => self.score(builder, rule, targets),
             Value::VarBools(targets) => self.score(builder, rule, targets),
             other => mistyped(other),
-        });
-        scores.map_err(|error| error.or_at(rule.score.span).into_diagnostic(&rule.sources))
+        })
     }
 
     fn score<T: Handle>(

@@ -4,11 +4,13 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use itertools::Itertools;
-use multitac_solver::{Family, Options, Role, Schema, Stage, Var, Violation, solve};
-use multitac_syntax::{Data, Diagnostic, IntSet, Scalar, Shape, SourceMap};
+use multitac_solver::{Bool, Family, Lit, Options, Role, Schema, Stage, Var, Violation, solve};
+use multitac_syntax::{Data, Diagnostic, FromValue, IntSet, Scalar, Shape, SourceMap};
 
 use super::Instance;
+use crate::Value;
 
+const OBJECTIVE: &str = "_objective";
 const SOLUTION_END: &str = "----------";
 /// A fault lists at most this many broken cases, and each case this many variables.
 const MOST_LISTED: usize = 8;
@@ -100,7 +102,7 @@ impl Instance {
             return Ok(self.describe(&violations, &values));
         }
         if has_open {
-            let Some(completed) = self.complete_by_search(&assignment.values)? else {
+            let Some(completed) = self.complete_by_search(&assignment.values, solution)? else {
                 let message =
                     "no values of the variables that the solution leaves out satisfy the model";
                 return Ok(vec![Diagnostic::new(message)]);
@@ -110,10 +112,35 @@ impl Instance {
         self.misstatements(solution, &values)
     }
 
-    fn complete_by_search(&self, given: &[(Var, i64)]) -> Result<Option<Vec<i64>>, Diagnostic> {
+    /// What `solution` says of the objective and the defined variables.
+    fn stated_consequences(&self, solution: &Data) -> Result<Vec<Lit>, Diagnostic> {
+        let objective = self.problem.objective().zip(stated_objective(solution)?);
+        let mut lits = Vec::from_iter(objective.map(|(goal, value)| goal.var.equals(value)));
+        for id in self
+            .ids()
+            .filter(|&id| self.decision_variables(id).is_none())
+        {
+            let Some(stated) = self.stated(solution, id)? else {
+                continue;
+            };
+            let stated = stated.to_array().unwrap_or_else(|_| vec![stated].into());
+            for (offset, value) in stated.iter().enumerate() {
+                let value = i64::from_value(value).ok();
+                lits.extend(value.and_then(|value| saying(self.value(id), offset, value)));
+            }
+        }
+        Ok(lits)
+    }
+
+    fn complete_by_search(
+        &self,
+        given: &[(Var, i64)],
+        solution: &Data,
+    ) -> Result<Option<Vec<i64>>, Diagnostic> {
         let mut problem = self.problem.clone();
-        for &(var, value) in given {
-            problem.restrict(var, &IntSet::range(value, value));
+        let decided = given.iter().map(|&(var, value)| var.equals(value));
+        for lit in decided.chain(self.stated_consequences(solution)?) {
+            problem.restrict(lit.var, &IntSet::from_ranges(lit.accepted_ranges()));
         }
         let stages: Vec<Stage> = Schema::all().into_iter().map(Stage::untuned).collect();
         let mut stop = |_: multitac_solver::Found| ControlFlow::Break(());
@@ -144,12 +171,10 @@ impl Instance {
             .iter()
             .map(|name| wrong(name))
             .collect();
-        let name = "_objective";
-        if let Some(objective) = self.problem.objective().filter(|_| solution.contains(name)) {
-            let stated: i64 = solution.get(name, &Shape::scalar(Scalar::Int), &mut |_| Ok(None))?;
-            if stated != values[objective.var.index()] {
-                faults.push(wrong(name));
-            }
+        if let Some((objective, stated)) = self.problem.objective().zip(stated_objective(solution)?)
+            && stated != values[objective.var.index()]
+        {
+            faults.push(wrong(OBJECTIVE));
         }
         Ok(faults)
     }
@@ -202,6 +227,23 @@ impl Instance {
             Scalar::Enum(members) => format!("{name} = {}", members.show(value)),
             _ => format!("{name} = {value}"),
         })
+    }
+}
+
+fn stated_objective(solution: &Data) -> Result<Option<i64>, Diagnostic> {
+    let read = || solution.get(OBJECTIVE, &Shape::scalar(Scalar::Int), &mut |_| Ok(None));
+    solution.contains(OBJECTIVE).then(read).transpose()
+}
+
+/// The literal that gives `value` to the handle at `offset`, unless that is a constant.
+fn saying(handles: &Value, offset: usize, value: i64) -> Option<Lit> {
+    let truth = |condition: Bool| if value == 0 { !condition } else { condition }.lit();
+    match handles {
+        Value::VarInt(term) => term.equals(value),
+        Value::VarInts(terms) => terms.as_slice().get(offset)?.equals(value),
+        Value::VarBool(condition) => truth(*condition),
+        Value::VarBools(conditions) => truth(*conditions.as_slice().get(offset)?),
+        _ => None,
     }
 }
 

@@ -190,11 +190,11 @@ impl Lowerer<'_> {
 }
 
 fn membership(value: Expr, domain: Expr, span: Span) -> Stmt {
-    let (test, demand) = match value.ty.scalar {
-        Scalar::VarInt => (Op::VarIn, Op::Assume),
-        Scalar::Set => (Op::Subset, Op::Defined),
-        _ => (Op::In, Op::Defined),
+    let test = match value.ty.scalar {
+        Scalar::VarInt => return Stmt::Do(Expr::op(Op::AssumeDomain, [value, domain], span)),
+        Scalar::Set => Op::Subset,
+        _ => Op::In,
     };
     let holds = Expr::op(test, [value, domain], span);
-    Stmt::Do(Expr::op(demand, [holds], span))
+    Stmt::Do(Expr::op(Op::Defined, [holds], span))
 }

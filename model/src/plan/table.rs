@@ -175,6 +175,7 @@ macro_rules! operator_table {
                 NewBools [] builds fails (runtime::new_bools) ([Set]) -> [VarBool];
                 Require [] builds total (Builder::require) (VarBool) -> Unit;
                 Assume [] conditional total (Builder::assume) (VarBool) -> Unit;
+                AssumeDomain [] conditional total (Builder::assume_domain) (VarInt, Set) -> Unit;
 
                 // Global constraints.
                 AllDifferent ["all_different", "alldifferent"] root total (Builder::all_different) ([VarInt]) -> Unit;

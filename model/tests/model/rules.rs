@@ -50,7 +50,7 @@ fn scores(rule: &str) -> Vec<i64> {
         }
     }
     let rule = model.lower_rule(rule).unwrap();
-    let mut scores = instance.ground(&rule).unwrap();
+    let mut scores = instance.ground(&rule);
     scores.refresh(&state);
     let targets = instance.decision_variables(rule.target).unwrap();
     let of = |&var: &Var| match rule.orders_values() {

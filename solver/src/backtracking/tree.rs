@@ -20,6 +20,8 @@ struct Split {
     lit: Lit,
     /// What is ruled out once `lit` is exhausted, if its variable is narrow.
     exhausts: Option<Atom>,
+    /// Whether every one of the decisions was fixed already.
+    completes: bool,
     /// The parts of the whole tree that lie below the split, and on its other side.
     share: f64,
     other_share: f64,
@@ -88,7 +90,8 @@ impl<'a> Tree<'a> {
         let open = problem
             .vars()
             .filter(|&var| !aside.has_var(var) && !store.is_fixed(var));
-        let (decisions, rest) = open.partition(|&var| problem.role(var) == Role::Decision);
+        let comes_first = first_variables(problem, wants_all);
+        let (decisions, rest) = open.partition(|&var| comes_first[var.index()]);
         Self {
             problem,
             weights: Weights::new(network.degrees()),
@@ -224,6 +227,7 @@ impl<'a> Tree<'a> {
         self.path.push(Split {
             lit,
             exhausts,
+            completes: false,
             share,
             other_share: share - self.share,
         });
@@ -239,7 +243,11 @@ impl<'a> Tree<'a> {
         self.rest_fixed += fixed;
         exchange.spend(WORK_PER_SKIPPED_VAR * fixed as Work);
         if let Some(&var) = self.rest.get(self.rest_fixed) {
-            return self.split(self.better_half(var), exchange);
+            self.split(self.better_half(var), exchange);
+            if let Some(split) = self.path.last_mut() {
+                split.completes = true;
+            }
+            return;
         }
         self.values.clear();
         self.values
@@ -247,6 +255,13 @@ impl<'a> Tree<'a> {
         self.aside.complete(&mut self.values);
         exchange.submit(&self.values);
         self.improvement = exchange.improvement();
+        if exchange.lists_all_solutions() {
+            // Another way to complete the same shown values would print alike.
+            while let Some(split) = self.path.pop_if(|split| split.completes) {
+                self.share = split.share;
+                self.pop_level();
+            }
+        }
         self.has_failed = true;
     }
 
@@ -274,6 +289,22 @@ impl<'a> Tree<'a> {
     pub fn progress(&self) -> f64 {
         1.0 / (1.0 - self.most_explored.min(1.0).log2())
     }
+}
+
+/// Marks the variables that the rules choose among. To list all solutions these are the shown ones,
+/// so that the others need only one completion.
+fn first_variables(problem: &Problem, wants_all: bool) -> Vec<bool> {
+    if !wants_all {
+        return problem
+            .vars()
+            .map(|var| problem.role(var) == Role::Decision)
+            .collect();
+    }
+    let mut is_shown = vec![false; problem.var_count()];
+    for var in problem.shown() {
+        is_shown[var.index()] = true;
+    }
+    is_shown
 }
 
 domains_of_store!(Tree<'_>);

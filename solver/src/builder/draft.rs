@@ -19,6 +19,8 @@ pub(super) struct Draft {
     pub family: Family,
     pub error: Option<BuildError>,
     pub sums: Vec<Affine>,
+    /// The domains that the model has declared for some of `sums`.
+    pub sum_domains: FxHashMap<u32, IntSet>,
     pub nodes: Vec<Node>,
     /// What must hold for the values in the open Boolean contexts to be defined.
     pub conditions: Vec<Bool>,

@@ -81,7 +81,11 @@ impl Draft {
             return items[0];
         }
         if let Some(position) = self.fixed_value(index) {
-            return items[(position - first) as usize];
+            // Only after an error can the index lie elsewhere.
+            let offset = usize::try_from(position.saturating_sub(first)).ok();
+            return *offset
+                .and_then(|offset| items.get(offset))
+                .unwrap_or(&items[0]);
         }
         let (index, offset) = self.shifted_var_of(index);
         let first = first - offset;

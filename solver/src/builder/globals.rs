@@ -109,18 +109,17 @@ impl Draft {
         agree
     }
 
-    /// Goes by the narrowed domain, since that is where a defined variable's declared one ends up.
-    fn may_be_negative(&mut self, term: Int) -> bool {
-        if self.bounds(term).0 >= 0 {
-            return false;
-        }
-        let (var, offset) = self.shifted_var_of(term);
-        self.problem.bounds(var).0 + offset < 0
+    fn task(&mut self, start: Int, duration: Int) -> Task {
+        let (start, duration) = (self.var_of(start), self.amount(duration));
+        Task { start, duration }
     }
 
-    fn task(&mut self, start: Int, duration: Int) -> Task {
-        let (start, duration) = (self.var_of(start), self.var_of(duration));
-        Task { start, duration }
+    /// A variable that equals `term`, and whose domain holds nothing negative.
+    fn amount(&mut self, term: Int) -> Var {
+        let var = self.var_of(term);
+        let is_valid = self.literal(var.at_least(0));
+        self.require(is_valid);
+        var
     }
 
     fn all_different(&mut self, terms: &Array<Int>) {
@@ -154,7 +153,7 @@ impl Draft {
         if durations
             .iter()
             .chain(demands)
-            .any(|&term| self.may_be_negative(term))
+            .any(|&term| self.known_domain(term).first() < Some(0))
         {
             return self.fail(Cause::Negative(name, "durations and demands"));
         }
@@ -168,7 +167,7 @@ impl Draft {
         for ((&start, &duration), &demand) in starts.iter().zip(durations).zip(demands) {
             if self.bounds(duration).1 > 0 && self.bounds(demand).1 > 0 {
                 cumulative.tasks.push(self.task(start, duration));
-                cumulative.demands.push(self.var_of(demand));
+                cumulative.demands.push(self.amount(demand));
             }
         }
         if !cumulative.tasks.is_empty() {
@@ -183,10 +182,7 @@ impl Draft {
         let mut tasks = Vec::with_capacity(starts.len());
         for (&start, &duration) in starts.iter().zip(durations) {
             if is_strict || self.bounds(duration) != (0, 0) {
-                let task = self.task(start, duration);
-                let is_valid = self.literal(task.duration.at_least(0));
-                self.require(is_valid);
-                tasks.push(task);
+                tasks.push(self.task(start, duration));
             }
         }
         if tasks.len() < 2 {

@@ -82,6 +82,19 @@ impl Builder {
         self.draft().assume(condition.into());
     }
 
+    /// Assumes that `term` lies in the domain that the model declares for it.
+    pub fn assume_domain(&self, term: impl Term, domain: &IntSet) {
+        let (term, mut draft) = (term.into(), self.draft());
+        let is_inside = draft.member(term, domain);
+        draft.assume(is_inside);
+        if let IntForm::Pending(position) = term.0
+            && draft.contexts.is_empty()
+        {
+            let known = draft.known_domain(term).intersect(domain);
+            draft.sum_domains.insert(position, known);
+        }
+    }
+
     /// Starts a Boolean expression that is false wherever a value inside it is undefined.
     pub fn open_context(&self) {
         let mut draft = self.draft();

@@ -154,22 +154,24 @@ impl Builder {
         !self.iff(left, right)
     }
 
-    /// The least value that the declared domains allow.
+    /// The least value of [`Self::domain`].
     pub fn lower_bound(&self, term: impl Term) -> i64 {
-        self.draft().bounds(term.into()).0
+        self.domain(term).first().unwrap_or(0)
     }
 
-    /// The greatest value that the declared domains allow.
+    /// The greatest value of [`Self::domain`].
     pub fn upper_bound(&self, term: impl Term) -> i64 {
-        self.draft().bounds(term.into()).1
+        self.domain(term).last().unwrap_or(0)
     }
 
-    /// A set that holds every value that the declared domains allow.
+    /// A set, never empty, that holds the value of `term` in every solution. It heeds declared
+    /// domains and the one-variable constraints so far.
     pub fn domain(&self, term: impl Term) -> IntSet {
-        self.draft().domain(term.into())
+        self.draft().known_domain(term.into())
     }
 
     pub fn fixed_value(&self, term: impl Term) -> Option<i64> {
-        self.draft().fixed_value(term.into())
+        let domain = self.domain(term);
+        domain.first().filter(|_| domain.len() == 1)
     }
 }

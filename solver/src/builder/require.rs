@@ -5,7 +5,7 @@ use multitac_syntax::IntSet;
 use super::draft::Draft;
 use super::formula::Formula;
 use super::term::{Bool, BoolForm};
-use crate::{Constraint, Linear, Lit, MAX_VALUE, Relation, Role, Task, Test, Var};
+use crate::{Constraint, Linear, Lit, MAX_VALUE, Relation, Role, Task, Var};
 
 /// `a -> (b /\ c)` becomes two clauses as long as `a` has at most this many literals.
 const MOST_REPEATED_LITERALS: usize = 3;
@@ -116,8 +116,8 @@ impl Draft {
             [] => self.refute(),
             [first, .., last] if first.var != last.var => self.post(Constraint::Clause(lits)),
             [first, ..] => {
-                let allowed = lits.iter().flat_map(|&lit| accepted_ranges(lit));
-                self.post_member(first.var, IntSet::from_ranges(allowed));
+                let ranges = lits.iter().flat_map(|lit| lit.accepted_ranges());
+                self.post_member(first.var, IntSet::from_ranges(ranges));
             }
         }
     }
@@ -206,14 +206,5 @@ impl Draft {
             _ => return None,
         };
         (self.var_bounds(duration).0 >= 0).then_some(Task { start, duration })
-    }
-}
-
-fn accepted_ranges(lit: Lit) -> Vec<(i64, i64)> {
-    match lit.test {
-        Test::Equals => vec![(lit.value, lit.value)],
-        Test::Differs => vec![(-MAX_VALUE, lit.value - 1), (lit.value + 1, MAX_VALUE)],
-        Test::AtMost => vec![(-MAX_VALUE, lit.value)],
-        Test::AtLeast => vec![(lit.value, MAX_VALUE)],
     }
 }

@@ -205,6 +205,18 @@ impl Draft {
         }
     }
 
+    /// [`Self::domain`], less what has been required so far, unless that leaves nothing.
+    pub fn known_domain(&self, term: Int) -> IntSet {
+        let known = match term.0 {
+            IntForm::Shifted(var, offset) => Some(shifted(self.problem.domain(var), offset)),
+            IntForm::Pending(position) => self.sum_domains.get(&position).cloned(),
+            IntForm::Const(_) => None,
+        };
+        known
+            .filter(|known| !known.is_empty())
+            .unwrap_or_else(|| self.domain(term))
+    }
+
     /// A variable that equals `term`.
     pub fn var_of(&mut self, term: Int) -> Var {
         let (sum, constant) = match term.0 {

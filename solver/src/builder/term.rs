@@ -26,6 +26,14 @@ impl Int {
         }
     }
 
+    /// The literal that says `self = value`, if the handle is a variable plus a constant.
+    pub fn equals(self, value: i64) -> Option<Lit> {
+        match self.0 {
+            IntForm::Shifted(var, offset) => Some(var.equals(value.checked_sub(offset)?)),
+            _ => None,
+        }
+    }
+
     /// The value in a solution. It is known for constants, declared variables and whatever
     /// [`Builder::define_int`](super::Builder::define_int) returned.
     pub fn value(self, values: &[i64]) -> Option<i64> {

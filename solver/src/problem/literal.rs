@@ -2,6 +2,8 @@
 
 use std::ops::Not;
 
+use super::MAX_VALUE;
+
 /// The index of an integer variable. A Boolean is a variable over `0..1`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Var(u32);
@@ -75,6 +77,17 @@ impl Lit {
             Test::Differs => value != self.value,
             Test::AtMost => value <= self.value,
             Test::AtLeast => value >= self.value,
+        }
+    }
+
+    /// The ranges of values for which the literal holds.
+    pub fn accepted_ranges(self) -> Vec<(i64, i64)> {
+        let value = self.value;
+        match self.test {
+            Test::Equals => vec![(value, value)],
+            Test::Differs => vec![(-MAX_VALUE, value - 1), (value + 1, MAX_VALUE)],
+            Test::AtMost => vec![(-MAX_VALUE, value)],
+            Test::AtLeast => vec![(value, MAX_VALUE)],
         }
     }
 

@@ -23,7 +23,7 @@ pub trait Output {
 /// One run of a solver program.
 pub struct Session<'a> {
     pub flags: &'a Flags,
-    /// When the program started. The time limit covers reading and building too.
+    /// When the program started. The time limit counts from here.
     pub started: Instant,
     pub problem: &'a Problem,
     pub output: &'a dyn Output,

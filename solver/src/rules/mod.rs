@@ -5,6 +5,7 @@ mod counters;
 mod scores;
 
 pub use chooser::Chooser;
+pub(crate) use chooser::MOST_LISTED_VALUES;
 pub(crate) use counters::{Counters, Signal};
 pub use scores::Scores;
 pub(crate) use scores::Target;

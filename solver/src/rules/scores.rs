@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Counters;
-use crate::{Domains, Var, Work};
+use crate::{Domains, Problem, Var, Work};
 
 /// The score of whatever a rule does not speak of, which therefore comes last.
 const UNSCORED: i64 = i64::MIN;
@@ -47,6 +47,12 @@ impl Scores {
             spans,
             setup_work,
         }
+    }
+
+    /// The scores of a rule under which everything ties.
+    pub(crate) fn indifferent(var_count: usize) -> Self {
+        let counters = Counters::new(Problem::default(), Vec::new());
+        Self::new(var_count, Vec::new(), counters, 0)
     }
 
     /// The price of grounding the rule.

@@ -3,17 +3,21 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use multitac_syntax::{Array, IntSet, OpError};
+use multitac_syntax::{Array, IntSet};
 
 use super::{Handle, Result};
+use crate::rules::MOST_LISTED_VALUES;
 use crate::{Builder, Family, Int, Neighbours, Problem, Scores};
 
 /// Runs a rule's code on a scratch builder, and compiles what it builds.
-pub fn ground(problem: &Problem, rule: impl FnOnce(&Builder) -> Result<()>) -> Result<Scores> {
+///
+/// A rule must never cost an answer, so one whose scores do not fit on this data prefers nothing.
+pub fn ground(problem: &Problem, rule: impl FnOnce(&Builder) -> Result<()>) -> Scores {
     let builder = Builder::for_rule(problem);
-    rule(&builder)?;
-    let scores = builder.into_scores();
-    scores.map_err(|error| OpError::fatal(format!("in a search rule: {error}")).into())
+    let scores = rule(&builder)
+        .ok()
+        .and_then(|()| builder.into_scores().ok());
+    scores.unwrap_or_else(|| Scores::indifferent(problem.var_count()))
 }
 
 /// Scores each variable of `targets` by its index.
@@ -29,6 +33,7 @@ pub fn score_variables<T: Handle>(
 }
 
 /// Scores each declared value of each variable of `targets`. A Boolean's values are 0 and 1.
+/// A variable with too many values to list gets no scores.
 pub fn score_values<T: Handle>(
     builder: &Builder,
     targets: &Array<T>,
@@ -36,7 +41,11 @@ pub fn score_values<T: Handle>(
 ) -> Result<()> {
     for (offset, target) in targets.iter().enumerate() {
         let (target, index) = (target.to_int(builder), targets.index_at(offset));
-        for value in &builder.domain(target) {
+        let domain = builder.domain(target);
+        if domain.len() > MOST_LISTED_VALUES {
+            continue;
+        }
+        for value in &domain {
             builder.score_value(target, value, score(&index, value)?);
         }
     }

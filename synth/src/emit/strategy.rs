@@ -31,8 +31,8 @@ pub fn print(module: &Module, strategy: &Lowered, methods: &mut Namespace) -> To
     let rules = if strategy.rules.is_empty() {
         quote! {
             /// This strategy has no learned rule.
-            pub(crate) fn rules(_: &Model, _: &Problem) -> Result<Vec<Scores>> {
-                Ok(Vec::new())
+            pub(crate) fn rules(_: &Model, _: &Problem) -> Vec<Scores> {
+                Vec::new()
             }
         }
     } else {
@@ -154,8 +154,8 @@ fn learned_rules(module: &Module, rules: &[RulePlan], methods: &mut Namespace) -
         dispatch(&RulePlan::orders_values, quote!(of_value), &[var, value]);
     let constants = (0..rules.len()).map(constant_of);
     quote! {
-        pub(crate) fn rules(model: &Model, problem: &Problem) -> Result<LearnedRules> {
-            Ok(LearnedRules { #(#fields: model.#grounders(problem)?,)* })
+        pub(crate) fn rules(model: &Model, problem: &Problem) -> LearnedRules {
+            LearnedRules { #(#fields: model.#grounders(problem),)* }
         }
 
         #gap
@@ -245,7 +245,7 @@ fn ground(module: &Module, rule: &RulePlan, name: &Ident, methods: &mut Namespac
     let (comment, functions) = (module.comments.on_item(&rule.text), printer.functions());
     quote! {
         #comment
-        fn #name(&self, problem: &Problem) -> Result<Scores> {
+        fn #name(&self, problem: &Problem) -> Scores {
             runtime::ground(problem, |builder| {
                 #graph
                 #call

@@ -17,7 +17,9 @@ use crate::strategy::Strategy;
 
 /// The work of grounding a rule, for each binding of its loops: compiled, and interpreted.
 const COMPILED_BINDING: Work = 3;
-const INTERPRETED_BINDING: Work = 60;
+const INTERPRETED_BINDING: Work = 120;
+/// Lowering a strategy and dropping a search take time that no schema counts.
+const RUN_OVERHEAD: Work = 300_000;
 /// In units of log work: what a rule must gain to be worth having, and what progress is worth.
 const LEARNED_RULE_COST: f64 = 0.02;
 const GENERIC_RULE_COST: f64 = 0.002;
@@ -133,7 +135,7 @@ impl<'a> Arena<'a> {
             COMPILED_BINDING * bindings,
         )
         .map_err(|error| error.with_note(format!("while solving {}", case.path.display())))?;
-        let price = trial.work + INTERPRETED_BINDING * bindings;
+        let price = RUN_OVERHEAD + trial.work + trial.setup + INTERPRETED_BINDING * bindings;
         self.progress.advance(price);
         Ok((trial, price))
     }

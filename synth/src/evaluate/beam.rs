@@ -14,6 +14,9 @@ use crate::strategy::Strategy;
 
 const WIDTH: usize = 2;
 const MOST_STEPS: usize = 8;
+/// The search ends after this many full steps in a row that gain less log work than this.
+const MOST_IDLE_STEPS: usize = 2;
+const LEAST_GAIN: f64 = 0.02;
 /// A step takes this part of what is left, so early steps, which gain most, get most.
 const STEP_FRACTION: f64 = 0.4;
 /// The allowance must pay for this many runs that do not finish.
@@ -38,11 +41,15 @@ impl Beam<'_> {
         let mut surveyed = self.survey(arena, &start)?;
         let mut seen = HashSet::from([start.clone()]);
         let mut beam = vec![start];
+        let mut idle_steps = 0;
         for _ in 0..MOST_STEPS {
+            let leader = beam[0].clone();
             let allowance = (end.saturating_sub(arena.spent()) as f64 * STEP_FRACTION) as Work;
             let heats = heats_against(arena, &beam[0], &mut surveyed);
             let mut challengers = self.unseen_neighbours(&beam, &seen);
-            challengers.truncate(affordable_entrants(&heats, allowance, challengers.len()));
+            let entrants = affordable_entrants(&heats, allowance, challengers.len());
+            let tried_all = entrants == challengers.len();
+            challengers.truncate(entrants);
             if challengers.is_empty() {
                 break;
             }
@@ -52,6 +59,17 @@ impl Beam<'_> {
             arena.run(&beam, &heats[..done])?;
             arena.rank(&mut beam, &heats[..done], true);
             beam.truncate(WIDTH);
+            let cost = |strategy| arena.cost(strategy, &heats[..done], true);
+            let has_gained = cost(&beam[0]) + LEAST_GAIN < cost(&leader);
+            // Steps that could afford only a few challengers leave many untried.
+            idle_steps = if has_gained {
+                0
+            } else {
+                idle_steps + usize::from(tried_all)
+            };
+            if idle_steps == MOST_IDLE_STEPS {
+                break;
+            }
         }
         Ok(beam)
     }

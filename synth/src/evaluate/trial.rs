@@ -22,6 +22,8 @@ const WORST_GAP: f64 = 0.5;
 pub struct Trial {
     /// To the answer or to the cap, grounding of rules included.
     pub work: Work,
+    /// The part of `work` that went on grounding rules.
+    pub setup: Work,
     pub is_finished: bool,
     pub progress: f64,
     /// When each objective value was reached, negated if maximized so that less is better.
@@ -37,7 +39,7 @@ impl Trial {
         cap: Work,
         surcharge: Work,
     ) -> Result<Self, Diagnostic> {
-        let mut rules = strategy.ground(instance)?;
+        let mut rules = strategy.ground(instance);
         let setup = surcharge + rules.iter().map(Scores::setup_work).sum::<Work>();
         let problem = instance.problem();
         let maximizes = problem
@@ -61,6 +63,7 @@ impl Trial {
         let outcome = solve(problem, &strategy.stages, &mut rules, &options, &mut record)?;
         Ok(Self {
             work: setup + outcome.statistics.work,
+            setup,
             is_finished: outcome.stop != Stop::WorkLimit,
             progress: outcome.statistics.progress,
             objectives,

@@ -9,6 +9,8 @@ use super::trial::{SHIFT, Trial};
 use crate::strategy::Strategy;
 
 const WORK_PER_MILLISECOND: f64 = 1e6;
+/// A smaller speed-up is not called a gain.
+const LEAST_SPEEDUP: f64 = 1.02;
 
 /// One strategy's figures over the test instances.
 #[derive(Clone, Copy, Debug)]
@@ -48,7 +50,7 @@ impl Standing {
     pub fn against(&self, other: &Self) -> (String, bool) {
         if self.finished > 0 || other.finished > 0 {
             let speedup = other.shifted_work / self.shifted_work;
-            return (format!("{speedup:.2}x the speed"), speedup > 1.0);
+            return (format!("{speedup:.2}x the speed"), speedup > LEAST_SPEEDUP);
         }
         match (self.gap, other.gap) {
             (Some((solved, gap)), Some((other_solved, other_gap))) if solved == other_solved => {

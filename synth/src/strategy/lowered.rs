@@ -15,7 +15,7 @@ pub struct Lowered {
 }
 
 impl Lowered {
-    pub fn ground(&self, instance: &Instance) -> Result<Vec<Scores>, Diagnostic> {
+    pub fn ground(&self, instance: &Instance) -> Vec<Scores> {
         self.rules
             .iter()
             .map(|rule| instance.ground(rule))
