@@ -21,9 +21,10 @@ const INTERPRETED_BINDING: Work = 120;
 /// Lowering a strategy and dropping a search take time that no schema counts.
 const RUN_OVERHEAD: Work = 300_000;
 /// In units of log work: what a rule must gain to be worth having, and what progress is worth.
-const LEARNED_RULE_COST: f64 = 0.02;
-const GENERIC_RULE_COST: f64 = 0.002;
+const LEARNED_RULE_COST: f64 = 0.01;
 const PROGRESS_WEIGHT: f64 = 0.5;
+/// Work is averaged by this power mean, which minds hard instances more than a geometric one does.
+const POWER: f64 = 0.25;
 
 /// The position of an instance in the population.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -140,7 +141,7 @@ impl<'a> Arena<'a> {
         Ok((trial, price))
     }
 
-    /// The mean cost over heats that the strategy has run, plus a little for each of its rules.
+    /// The mean cost over heats that the strategy has run, plus a little for each learned rule.
     /// Progress only compares runs of one schema, so the caller says whether it counts.
     pub fn cost(&self, strategy: &Strategy, heats: &[Heat], counts_progress: bool) -> f64 {
         let cost_in = |heat: &Heat| {
@@ -148,19 +149,15 @@ impl<'a> Arena<'a> {
             let best = self.best_objective(heat.case);
             let is_blind = counts_progress && best.is_none() && !trial.finishes_within(heat.cap);
             let shortfall = if is_blind { 1.0 - trial.progress } else { 0.0 };
-            Some(trial.cost(heat.cap, best) + PROGRESS_WEIGHT * shortfall)
+            let cost = trial.cost(heat.cap, best) + PROGRESS_WEIGHT * shortfall;
+            Some((POWER * cost).exp())
         };
         let total = heats
             .iter()
             .map(cost_in)
             .sum::<Option<f64>>()
             .unwrap_or(f64::INFINITY);
-        let orders = strategy.methods().iter();
-        let rules: usize = orders
-            .map(|method| method.variable_order.len() + method.value_order.len())
-            .sum();
-        total / heats.len().max(1) as f64
-            + GENERIC_RULE_COST * rules as f64
+        (total / heats.len() as f64).ln() / POWER
             + LEARNED_RULE_COST * strategy.learned_rules().len() as f64
     }
 

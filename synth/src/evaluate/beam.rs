@@ -9,14 +9,14 @@ use multitac_syntax::Diagnostic;
 use super::arena::{Arena, CaseId, Heat};
 use super::race::{LEAST_HEATS, halve, rounds};
 use super::space::Space;
-use super::trial::SHIFT;
+use super::trial::START_UP;
 use crate::strategy::Strategy;
 
 const WIDTH: usize = 2;
 const MOST_STEPS: usize = 8;
 /// The search ends after this many full steps in a row that gain less log work than this.
 const MOST_IDLE_STEPS: usize = 2;
-const LEAST_GAIN: f64 = 0.02;
+const LEAST_GAIN: f64 = 0.01;
 /// A step takes this part of what is left, so early steps, which gain most, get most.
 const STEP_FRACTION: f64 = 0.4;
 /// The allowance must pay for this many runs that do not finish.
@@ -115,7 +115,8 @@ impl Beam<'_> {
     }
 }
 
-/// The surveyed heats, cheapest first, each capped a little above what `leader` needs there.
+/// The surveyed heats, each capped a little above what `leader` needs there. The cheapest come
+/// first, except that trivial ones come last.
 fn heats_against(arena: &Arena, leader: &Strategy, surveyed: &mut [Heat]) -> Vec<Heat> {
     let work = |heat: &Heat| {
         arena
@@ -125,8 +126,11 @@ fn heats_against(arena: &Arena, leader: &Strategy, surveyed: &mut [Heat]) -> Vec
     surveyed.sort_by_key(work);
     // Where the leader was lucky, its own work would be too tight a cap for others.
     let typical = work(&surveyed[surveyed.len() / 3]);
+    surveyed.sort_by_key(|heat| work(heat) < START_UP);
     let capped = |heat: &Heat| Heat {
-        cap: heat.cap.min(PATIENCE * (work(heat).max(typical) + SHIFT)),
+        cap: heat
+            .cap
+            .min(PATIENCE * (work(heat).max(typical) + START_UP)),
         ..*heat
     };
     surveyed.iter().map(capped).collect()

@@ -15,6 +15,7 @@ use itertools::Itertools;
 use multitac_solver::Work;
 use multitac_syntax::Diagnostic;
 
+use arena::Heat;
 pub use arena::{Arena, CaseId};
 use beam::Beam;
 use race::Escalation;
@@ -26,15 +27,22 @@ use crate::population::Split;
 use crate::strategy::Strategy;
 
 /// The part of the budget that is spent when each phase ends.
-const SPRINT_END: f64 = 0.08;
-const SCREENING_END: f64 = 0.24;
+const SURVEY_END: f64 = 0.06;
+const SPRINT_END: f64 = 0.12;
+const SCREENING_END: f64 = 0.26;
 const BEAM_END: f64 = 0.64;
 const FINAL_END: f64 = 0.86;
 
 const SCREENING_INSTANCES: usize = 6;
+/// A screening run can have about one part in this many of the budget.
+const SCREENING_RUN_PARTS: Work = 3000;
+/// In log work: an instance that was not finished is worth more than one twenty times too easy.
+const UNFINISHED_DISTANCE: f64 = 3.0;
 const SPRINT_QUALIFIERS: usize = 3;
 /// A schema stays in if it costs at most this much more log work than the best: about double.
 const SCHEMA_MARGIN: f64 = 0.7;
+/// Strategies this close in log work are level.
+const TIE: f64 = 0.02;
 /// A run has lost once it has taken this many times the work of a finished one.
 const PATIENCE: Work = 6;
 /// The leader's share when it takes turns with the best of another schema.
@@ -101,12 +109,34 @@ impl Evaluator<'_> {
         self.race_finalists(baselines, finalists(&starts, winners))
     }
 
+    /// The training instances to screen on: those whose work under `strategy` is nearest to what a
+    /// screening run can have, since trivial and hopeless ones tell strategies apart poorly.
+    fn telling_cases(&mut self, strategy: Strategy) -> Result<Vec<CaseId>, Diagnostic> {
+        let survey = self.escalation(SURVEY_END, None);
+        let heats = survey.run(
+            &mut self.arena,
+            std::slice::from_ref(&strategy),
+            &self.split.training,
+        )?;
+        let ideal = ((self.budget / SCREENING_RUN_PARTS).max(1) as f64).ln();
+        let distance = |heat: &Heat| match self.arena.trial(&strategy, heat.case) {
+            Some(trial) if trial.is_finished => ((trial.work.max(1) as f64).ln() - ideal).abs(),
+            _ => UNFINISHED_DISTANCE,
+        };
+        let nearest = heats
+            .iter()
+            .sorted_by(|a, b| distance(a).total_cmp(&distance(b)));
+        Ok(nearest
+            .take(SCREENING_INSTANCES)
+            .map(|heat| heat.case)
+            .collect())
+    }
+
     /// The best starting point of each schema worth tuning, best first, and the best way to follow
     /// the model's annotation.
     fn screen(&mut self, space: &Space) -> Result<(Vec<Strategy>, Option<Strategy>), Diagnostic> {
         let annotated = space.annotated();
-        let training = &self.split.training;
-        let cases = &training[..training.len().min(SCREENING_INSTANCES)];
+        let cases = &self.telling_cases(space.default_strategy())?;
         let mut field = [space.starters(), annotated.clone()].concat();
         // A large win shows even in short runs, so many strategies can have one.
         let mut everyone = [field.clone(), space.long_shots()].concat();
@@ -131,14 +161,14 @@ impl Evaluator<'_> {
         Ok((starts.collect(), best_annotated))
     }
 
-    /// The best finalist that beats every baseline on the validation instances, or else the best
-    /// baseline.
+    /// The best of the baselines and of those finalists that no baseline beats on the validation
+    /// instances.
     fn race_finalists(
         &mut self,
-        mut baselines: Vec<Strategy>,
+        baselines: Vec<Strategy>,
         finalists: Vec<Strategy>,
     ) -> Result<Strategy, Diagnostic> {
-        let field: Vec<_> = baselines
+        let mut field: Vec<_> = baselines
             .iter()
             .cloned()
             .chain(finalists)
@@ -146,28 +176,19 @@ impl Evaluator<'_> {
             .collect();
         let race = self.escalation(FINAL_END, Some(PATIENCE));
         let mut heats = race.run(&mut self.arena, &field, &self.split.validation)?;
-        self.arena.rank(&mut baselines, &heats, false);
-        let baseline = baselines.swap_remove(0);
-        let to_beat = self.arena.cost(&baseline, &heats, false);
-        let is_better = |strategy: &Strategy| self.arena.cost(strategy, &heats, false) < to_beat;
-        let mut better: Vec<_> = field.into_iter().filter(is_better).collect();
-        if better.len() > 1 {
-            // A few validation instances tell near equals apart poorly, so what is left buys more.
-            let race = self.escalation(FINAL_END, Some(PATIENCE));
-            let typical_cap = heats.iter().map(|heat| heat.cap).sum::<Work>() / heats.len() as Work;
-            let affordable = race.allowance / (typical_cap * better.len() as Work);
-            let cases: Vec<_> = self
-                .split
-                .training
-                .iter()
-                .rev()
-                .copied()
-                .take(affordable as usize)
-                .collect();
-            heats.extend(race.run(&mut self.arena, &better, &cases)?);
-        }
-        self.arena.rank(&mut better, &heats, false);
-        Ok(better.into_iter().next().unwrap_or(baseline))
+        let cost = |strategy: &Strategy| self.arena.cost(strategy, &heats, false);
+        let bar = baselines.iter().map(cost).fold(f64::INFINITY, f64::min) + TIE;
+        field.retain(|strategy| cost(strategy) <= bar);
+
+        // A few validation instances tell near equals apart poorly, so what is left buys more.
+        let race = self.escalation(FINAL_END, Some(PATIENCE));
+        let typical_cap = heats.iter().map(|heat| heat.cap).sum::<Work>() / heats.len() as Work;
+        let affordable = race.allowance / (typical_cap * field.len() as Work);
+        let training = self.split.training.iter().rev().copied();
+        let cases: Vec<_> = training.take(affordable as usize).collect();
+        heats.extend(race.run(&mut self.arena, &field, &cases)?);
+        self.arena.rank(&mut field, &heats, false);
+        Ok(field.swap_remove(0))
     }
 
     /// Measures `chosen` on the test instances with what is left of the budget.

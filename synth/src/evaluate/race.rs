@@ -4,7 +4,7 @@ use multitac_solver::Work;
 use multitac_syntax::Diagnostic;
 
 use super::arena::{Arena, CaseId, Heat};
-use super::trial::SHIFT;
+use super::trial::START_UP;
 use crate::strategy::Strategy;
 
 const CAP_GROWTH: Work = 5;
@@ -73,7 +73,7 @@ impl Escalation {
             let enough = self
                 .patience
                 .zip(quickest)
-                .map(|(patience, work)| patience * (work + SHIFT));
+                .map(|(patience, work)| patience * (work + START_UP));
             let cap = enough.map_or(cap, |enough| enough.clamp(heat.cap, cap));
             Heat { cap, ..*heat }
         };

@@ -8,8 +8,11 @@ use multitac_syntax::Diagnostic;
 
 use crate::strategy::Lowered;
 
-/// Added to all work before ratios are taken, since no program starts in less.
-pub const SHIFT: Work = 2_000_000;
+/// Added to all work before ratios are taken, so that microseconds saved on easy instances do not
+/// outweigh seconds lost on hard ones.
+pub const SHIFT: Work = 10_000_000;
+/// A program takes about this long to start, so a run of less work says little about a strategy.
+pub const START_UP: Work = 2_000_000;
 /// A run that does not finish counts as this many times its cap.
 const UNFINISHED_FACTOR: Work = 2;
 /// In units of log work: an objective 1% worse weighs like 10% more time.

@@ -5,7 +5,7 @@ use std::fmt;
 use multitac_solver::Work;
 
 use super::arena::{Arena, Heat};
-use super::trial::{SHIFT, Trial};
+use super::trial::{SHIFT, START_UP, Trial};
 use crate::strategy::Strategy;
 
 const WORK_PER_MILLISECOND: f64 = 1e6;
@@ -17,8 +17,8 @@ const LEAST_SPEEDUP: f64 = 1.02;
 pub struct Standing {
     pub finished: usize,
     pub instances: usize,
-    /// The geometric mean of the shifted work, where an unfinished run counts double.
-    pub shifted_work: f64,
+    /// The shifted geometric mean of the work, where an unfinished run counts double.
+    pub typical_work: f64,
     /// With an objective, how many instances got a solution, and their mean gap to the best known.
     pub gap: Option<(usize, f64)>,
 }
@@ -40,7 +40,7 @@ impl Standing {
                 .filter(|(heat, trial)| trial.finishes_within(heat.cap))
                 .count(),
             instances: trials.len(),
-            shifted_work: (log_work / trials.len() as f64).exp(),
+            typical_work: ((log_work / trials.len() as f64).exp() - SHIFT as f64).max(0.0),
             gap: (!gaps.is_empty())
                 .then(|| (gaps.len(), gaps.iter().sum::<f64>() / gaps.len() as f64)),
         }
@@ -49,7 +49,8 @@ impl Standing {
     /// In words, how `self` compares with `other`, and whether it is the better one.
     pub fn against(&self, other: &Self) -> (String, bool) {
         if self.finished > 0 || other.finished > 0 {
-            let speedup = other.shifted_work / self.shifted_work;
+            let start_up = START_UP as f64;
+            let speedup = (other.typical_work + start_up) / (self.typical_work + start_up);
             return (format!("{speedup:.2}x the speed"), speedup > LEAST_SPEEDUP);
         }
         match (self.gap, other.gap) {
@@ -78,7 +79,7 @@ impl Standing {
 
 impl fmt::Display for Standing {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let milliseconds = (self.shifted_work - SHIFT as f64).max(0.0) / WORK_PER_MILLISECOND;
+        let milliseconds = self.typical_work / WORK_PER_MILLISECOND;
         write!(f, "finished {} of {}", self.finished, self.instances)?;
         if self.finished > 0 {
             write!(f, ", typically in {milliseconds:.1} ms of work")?;
