@@ -3,11 +3,12 @@
 use std::io::{Write, stdout};
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::time::Duration;
 
 use clap::builder::RangedU64ValueParser;
 use multitac_learner::{LearnOptions, MAX_SIZE, learn};
 use multitac_model::Model;
-use multitac_synth::load_population;
+use multitac_synth::{load_population, work_of};
 
 use crate::threads::Threads;
 
@@ -25,6 +26,9 @@ pub struct Arguments {
     /// The most rules of each kind to print
     #[arg(long, value_name = "N", default_value_t = LearnOptions::default().max_rules)]
     top: usize,
+    /// How much work generating and screening may take, as time on one core [default: 4s]
+    #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
+    budget: Option<Duration>,
     /// The seed of all random choices
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
@@ -38,11 +42,12 @@ impl Arguments {
         let model = Model::read(&self.model)?;
         let cases = load_population(&model, &self.instances, self.seed)?;
         let instances: Vec<_> = cases.iter().map(|case| &case.instance).collect();
+        let default_budget = LearnOptions::default().work_budget;
         let options = LearnOptions {
             max_size: self.size,
             max_rules: self.top,
             seed: self.seed,
-            ..LearnOptions::default()
+            work_budget: self.budget.map_or(default_budget, work_of),
         };
         write!(stdout(), "{}", learn(&model, &instances, &options))?;
         Ok(ExitCode::SUCCESS)

@@ -17,4 +17,4 @@ pub use evaluate::Progress;
 pub use population::{Case, load_population};
 pub use strategy::{Lowered, Method, Rule, Strategy};
 pub use synthesis::{Summary, Synthesis};
-pub use tuning::{Tuned, Tuning};
+pub use tuning::{Tuned, Tuning, work_of};

@@ -66,7 +66,8 @@ pub struct Evidence {
     pub verdict: Verdict,
 }
 
-fn work_of(time: Duration) -> Work {
+/// The work that one core does in `time`.
+pub fn work_of(time: Duration) -> Work {
     // Far beyond any real budget, and small enough that sums of caps cannot overflow.
     const MOST_WORK: Work = 1 << 50;
     Work::try_from(time.as_nanos()).map_or(MOST_WORK, |work| work.min(MOST_WORK))

@@ -25,6 +25,8 @@ const LEARNED_RULE_COST: f64 = 0.01;
 const PROGRESS_WEIGHT: f64 = 0.5;
 /// Work is averaged by this power mean, which minds hard instances more than a geometric one does.
 const POWER: f64 = 0.25;
+/// In standard errors.
+const CLEAR_LEAD: f64 = 1.5;
 
 /// The position of an instance in the population.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -159,6 +161,18 @@ impl<'a> Arena<'a> {
             .unwrap_or(f64::INFINITY);
         (total / heats.len() as f64).ln() / POWER
             + LEARNED_RULE_COST * strategy.learned_rules().len() as f64
+    }
+
+    /// Whether `strategy` leads `other` by more than the spread between heats would explain.
+    pub fn clearly_beats(&self, strategy: &Strategy, other: &Strategy, heats: &[Heat]) -> bool {
+        let lead_in =
+            |heat: &Heat| self.cost(other, &[*heat], false) - self.cost(strategy, &[*heat], false);
+        let leads: Vec<f64> = heats.iter().map(lead_in).collect();
+        let count = leads.len() as f64;
+        let mean = leads.iter().sum::<f64>() / count;
+        let squares: f64 = leads.iter().map(|lead| (lead - mean).powi(2)).sum();
+        let standard_error = (squares / (count - 1.0).max(1.0) / count).sqrt();
+        mean > CLEAR_LEAD * standard_error
     }
 
     /// Sorts the best first. Equals keep their order.

@@ -179,6 +179,14 @@ impl Evaluator<'_> {
         let cost = |strategy: &Strategy| self.arena.cost(strategy, &heats, false);
         let bar = baselines.iter().map(cost).fold(f64::INFINITY, f64::min) + TIE;
         field.retain(|strategy| cost(strategy) <= bar);
+        // Among hundreds of rules some win on the training instances by luck alone.
+        self.arena.rank(&mut field, &heats, false);
+        let is_plain = |strategy: &Strategy| strategy.learned_rules().is_empty();
+        if let Some(plain) = field.iter().find(|strategy| is_plain(strategy)).cloned() {
+            field.retain(|strategy| {
+                is_plain(strategy) || self.arena.clearly_beats(strategy, &plain, &heats)
+            });
+        }
 
         // A few validation instances tell near equals apart poorly, so what is left buys more.
         let race = self.escalation(FINAL_END, Some(PATIENCE));
