@@ -16,6 +16,8 @@ use multitac_synth::{CrateName, Runtime, Strategy, emit};
 /// A search gets this much work, so its time per element is also the real price of a unit of work.
 const SEARCH_WORK: Work = 20_000_000;
 const FORMULA_SIZE: usize = 4;
+/// With no instance to prune it, a scheduling vocabulary has more formulas than fit in memory.
+const ENUMERATION_STEPS: u64 = 1_000_000;
 
 fn model_of(problem: &Problem) -> Model {
     Model::from_text(problem.name, problem.model).unwrap()
@@ -106,7 +108,11 @@ fn enumeration(criterion: &mut Criterion) {
         let vocabulary = Vocabulary::of(model.plan());
         let language = Language::of(&vocabulary);
         group.bench_function(format!("formulas/{}", problem.name), |bencher| {
-            bencher.iter(|| Enumerator::new(&language).rules(target, FORMULA_SIZE));
+            bencher.iter(|| {
+                let mut enumerator = Enumerator::new(&language);
+                enumerator.limit_steps(ENUMERATION_STEPS);
+                enumerator.rules(target, FORMULA_SIZE)
+            });
         });
         let instance = instance_of(problem, &model);
         group.bench_function(format!("learning/{}", problem.name), |bencher| {
