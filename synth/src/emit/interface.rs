@@ -8,16 +8,7 @@ use super::names::Namespace;
 use super::printed::rust_type;
 use super::printer::{Host, Printer};
 use super::sources::Sources;
-use super::{Module, mentions};
-
-/// `name` if `body` uses it, and else the pattern that ignores it.
-fn pattern(name: TokenStream, body: &TokenStream) -> TokenStream {
-    if mentions(body, &name.to_string()) {
-        name
-    } else {
-        quote!(_)
-    }
-}
+use super::{Module, pattern};
 
 pub fn instance(module: &Module) -> TokenStream {
     let Module {

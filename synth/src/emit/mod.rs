@@ -23,6 +23,7 @@ use multitac_model::Model;
 use multitac_model::plan::{Declaration, EnumId, GlobalId, Plan, Role};
 use multitac_syntax::Span;
 use proc_macro2::{TokenStream, TokenTree};
+use quote::quote;
 use sha2::{Digest, Sha256};
 
 use names::{Names, Namespace};
@@ -72,6 +73,15 @@ impl Module<'_> {
             "{}{remarks}",
             text.lines().next().unwrap_or_default()
         ))
+    }
+}
+
+/// `name` if `body` uses it, and else the pattern that ignores it.
+fn pattern(name: TokenStream, body: &TokenStream) -> TokenStream {
+    if mentions(body, &name.to_string()) {
+        name
+    } else {
+        quote!(_)
     }
 }
 

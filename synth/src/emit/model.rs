@@ -8,7 +8,7 @@ use super::names::Namespace;
 use super::printed::rust_type;
 use super::printer::{Host, Printer};
 use super::sources::Sources;
-use super::{Module, mentions};
+use super::{Module, pattern};
 
 pub fn print(
     module: &Module,
@@ -47,11 +47,7 @@ pub fn print(
         .collect();
     let functions = printer.functions();
     let builder = printer.context_parameter(&loads);
-    let loader = if mentions(&loads, "loader") {
-        quote!(loader)
-    } else {
-        quote!(_)
-    };
+    let loader = pattern(quote!(loader), &loads);
     let declared_names = plan
         .declarations
         .iter()

@@ -321,11 +321,8 @@ impl<'a> Printer<'a> {
     /// The context as a parameter of a method with this body.
     pub fn context_parameter(&self, body: &TokenStream) -> TokenStream {
         let (name, ty) = self.context();
-        if super::mentions(body, &name.to_string()) {
-            quote!(#name: #ty)
-        } else {
-            quote!(_: #ty)
-        }
+        let name = super::pattern(name, body);
+        quote!(#name: #ty)
     }
 
     /// A method for each function that the code printed so far reaches.
