@@ -206,11 +206,6 @@ pub fn round(value: f64) -> OpResult<i64> {
     whole_float_to_int(value.round())
 }
 
-/// `array1d(S, a)`, `array2d(S, T, a)` and so on.
-pub fn array_nd<T>(index_sets: &[IntSet], array: &Array<T>) -> OpResult<Array<T>> {
-    array.reshape(index_sets)
-}
-
 /// `a ++ b`, indexed from 1.
 pub fn concat<T: Clone>(a: &Array<T>, b: &Array<T>) -> Array<T> {
     a.iter().chain(b).cloned().collect()

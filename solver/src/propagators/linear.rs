@@ -75,12 +75,6 @@ impl SumAtMost {
         self.terms.len() + self.lits.len()
     }
 
-    /// While the slack is at least this, a run infers nothing.
-    pub fn largest_swing(&self) -> i64 {
-        let of_terms = self.terms.first().map_or(0, |term| term.root_swing);
-        of_terms.max(self.lits.first().map_or(0, |&(weight, _)| weight))
-    }
-
     #[inline]
     fn slack(&self, domains: &impl Domains) -> i64 {
         let mut slack = self.bound;
